@@ -1,0 +1,1 @@
+"""The application: players, play, the dataset and the command line."""

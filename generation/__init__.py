@@ -1,0 +1,1 @@
+"""A story in, ranked hypotheses out."""

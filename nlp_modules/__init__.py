@@ -1,0 +1,1 @@
+"""What is known about language: stories, clauses, and the modules that transform them."""
