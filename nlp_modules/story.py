@@ -19,6 +19,7 @@ class Role(StrEnum):
     COMPLEMENT = "complement"  # was *unhappy*
     OBLIQUE = "oblique"  # went *to the lake*
     ADVERBIAL = "adverbial"  # *slowly*, *last winter*
+    PARTICLE = "particle"  # gave *up*
     CLAUSE = "clause"  # tried *to escape*
     # Inside another phrase:
     MODIFIER = "modifier"  # *dark* forest
@@ -128,7 +129,6 @@ class Phrase(NamedTuple):
 class Clause(NamedTuple):
     verb: Word
     phrases: tuple[Phrase, ...]
-    particle: str = ""
     tense: Tense = Tense.PAST
     perfect: bool = False
     progressive: bool = False
