@@ -65,6 +65,14 @@ class Lexicon:
     def knows(self, lemma: str, pos: Pos) -> bool:
         return f"{lemma}.{pos}" in self._words
 
+    def noun_of(self, plural: str) -> str | None:
+        lemma: str | None = self._forms.get(f"{plural}.NNS")
+        return lemma
+
+    def verb_of(self, form: str) -> str | None:
+        lemma: str | None = self._forms.get(f"{form}.VB")
+        return lemma
+
     def is_foreign(self, word: str) -> bool:
         return bool(self._frequencies.get(word, (0, False))[1])
 

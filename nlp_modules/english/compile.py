@@ -10,12 +10,26 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-VERSION = 1
+VERSION = 2
 
 Rows = Iterator[tuple[str, Any]]
 
 LATIN_SCRIPT = "ca cs da de es fi fr hu id it lt lv nb nl pl pt ro sh sk sl sv tr vi".split()
 INFLECTED = {"n": ("NNS",), "v": ("VBD", "VBN", "VBG", "VBZ")}
+# Where lemminflect lacks the everyday form, or does not put it first.
+PREFERRED = {
+    ("person", "NNS"): ["people"],
+    ("fish", "NNS"): ["fish"],
+    ("brother", "NNS"): ["brothers"],
+    ("get", "VBN"): ["got"],
+    ("wake", "VBN"): ["woken"],
+    ("light", "VBN"): ["lit"],
+    ("lie", "VBN"): ["lain"],
+    ("quit", "VBN"): ["quit"],
+    ("smell", "VBN"): ["smelled"],
+    ("hang", "VBN"): ["hung", "hanged"],
+    ("sneak", "VBD"): ["sneaked", "snuck"],
+}
 
 
 def compile_lexicon(nltk_data: Path, target: Path) -> None:
@@ -87,6 +101,7 @@ def _words(wordnet: Any) -> Rows:
 
 
 def _forms(wordnet: Any) -> Rows:
+    """Each lemma's inflected forms, the usual spelling first, and each form's lemma."""
     from lemminflect import getAllInflections, getAllInflectionsOOV
     from wordfreq import zipf_frequency
 
@@ -97,7 +112,14 @@ def _forms(wordnet: Any) -> Rows:
             forms = getAllInflections(lemma, upos) or getAllInflectionsOOV(lemma, upos)
             if "VBD" in forms:
                 forms.setdefault("VBN", forms["VBD"])
-            yield f"{lemma}.{pos}", {tag: forms[tag] for tag in INFLECTED[pos] if tag in forms}
+            kept = {
+                tag: list(dict.fromkeys([*PREFERRED.get((lemma, tag), ()), *forms[tag]]))
+                for tag in INFLECTED[pos]
+                if tag in forms
+            }
+            yield f"{lemma}.{pos}", kept
+            for form in sorted({form for spellings in kept.values() for form in spellings} - {lemma}):
+                yield f"{form}.{'NNS' if pos == 'n' else 'VB'}", lemma
 
 
 def _verb_classes(verbnet: Any) -> Rows:

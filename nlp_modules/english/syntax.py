@@ -1,0 +1,101 @@
+"""Parse with two models, and keep for each sentence the tree with fewer defects.
+
+Where the two disagree one of them is wrong, which is the best sign of a bad parse that we have.
+"""
+
+from bisect import bisect_right
+from itertools import groupby
+from pathlib import Path
+
+import spacy
+from spacy.tokens import Doc
+from spacy.util import compile_infix_regex
+
+from nlp_modules.english.repair import defects, repair
+from nlp_modules.english.tidy import Tidied, tidy
+from nlp_modules.english.tokens import Token
+from nlp_modules.lexicon import Lexicon
+
+# Labels that differ between the parsers without changing who did what.
+ALIKE = {"nsubjpass": "nsubj", "auxpass": "aux", "attr": "acomp", "oprd": "acomp", "prt": "advmod", "agent": "prep"}
+CONTRACTED = {"ca": "can", "wo": "will", "'ll": "will", "'d": "would", "n't": "not", "sha": "shall"}
+
+
+class Parser:
+    def __init__(self, first: Path, second: Path, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._first = spacy.load(first, exclude=["senter"])
+        self._second = spacy.load(second, exclude=["senter", "ner"])
+        # "self-contained" is one word to every module.
+        infixes = [pattern for pattern in self._first.Defaults.infixes or () if "-|–|—" not in pattern]
+        self._first.tokenizer.infix_finditer = compile_infix_regex([*infixes, "—|--"]).finditer  # type: ignore[attr-defined]
+        self.vocab = self._first.vocab
+
+    def parse(self, text: str) -> list[Token]:
+        tidied = tidy(text, self._lexicon)
+        doc = self._first.make_doc(tidied.text)
+        twin = Doc(self._second.vocab, [token.text for token in doc], [bool(token.whitespace_) for token in doc])
+        starts = set(tidied.sentence_starts)
+        for token in doc:
+            if token.idx in starts:
+                token.is_sent_start = twin[token.i].is_sent_start = True
+        doc = self._first(doc)
+        entities = [token.ent_type_ for token in doc]
+        first, second = (self._sentences(parsed, tidied, entities) for parsed in (doc, self._second(twin)))
+        tokens = [token for one, other in zip(first, second, strict=True) for token in self._choose(one, other)]
+        _mark_quotations(tokens)
+        return tokens
+
+    def _sentences(self, doc: Doc, tidied: Tidied, entities: list[str]) -> list[list[Token]]:
+        tokens = [
+            Token(
+                i=token.i,
+                text=token.text,
+                lower=token.lower_,
+                lemma=CONTRACTED.get(token.lower_, token.lemma_.lower()),
+                tag=token.tag_,
+                dep=token.dep_,
+                entity=entities[token.i],
+                start=tidied.offsets[token.idx],
+                end=tidied.offsets[token.idx + len(token) - 1] + 1,
+                space=bool(token.whitespace_),
+                sentence=bisect_right(tidied.sentence_starts, token.idx) - 1,
+            )
+            for token in doc
+        ]
+        for token, parsed in zip(tokens, doc, strict=True):
+            if parsed.head.i != token.i:
+                token.head = tokens[parsed.head.i]
+                token.head.children.append(token)
+        return [list(group) for _, group in groupby(tokens, lambda token: token.sentence)]
+
+    def _choose(self, first: list[Token], second: list[Token]) -> list[Token]:
+        for sentence in (first, second):
+            repair(sentence, self._lexicon)
+        faults = defects(first, self._lexicon), defects(second, self._lexicon)
+        best, other = (second, first) if faults[1] < faults[0] else (first, second)
+        # A rival with defects of its own is no witness against a sound tree.
+        if min(faults) or not max(faults):
+            for token, rival in zip(best, other, strict=True):
+                token.disputed = _attachment(token) != _attachment(rival)
+        return best
+
+
+def _attachment(token: Token) -> tuple[int, str, bool]:
+    return token.head.i if token.head else -1, ALIKE.get(token.dep, token.dep), token.is_verb
+
+
+def _mark_quotations(tokens: list[Token]) -> None:
+    opened: list[str] = []
+    for token in tokens:
+        if token.text not in "\"'":
+            token.quoted = bool(opened)
+            continue
+        opening = not token.space and (token.i == 0 or tokens[token.i - 1].space or tokens[token.i - 1].text in "—(")
+        if opening:
+            opened.append(token.text)
+        elif opened and opened[-1] == token.text and (token.text == '"' or not tokens[token.i - 1].is_word or token.tag != "POS"):
+            opened.pop()
+        else:
+            continue
+        token.text = token.lower = '"'

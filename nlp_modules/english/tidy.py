@@ -1,0 +1,129 @@
+"""Make typed text look like the text that the parser learnt from: "tom didnt go 😀" gives "Tom didn't go."."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from nlp_modules.english.data import words
+from nlp_modules.errors import EmptyStory, WrongLanguage
+from nlp_modules.lexicon import Lexicon
+
+PLAIN = str.maketrans("‘’‚`´“”„«»–…", "'''''\"\"\"\"\"—.")
+WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
+SENTENCE_END = re.compile(r"""[.!?]+["')\]]*\s+(?=\S)""")
+ABBREVIATION = re.compile(r"(?:\b(?:mrs?|ms|dr|st|prof|jr|sr|vs|etc|inc|co|lt|col|gen|capt|rev)|\b[^\W\d_i])$", re.I)
+BARE_NEGATION = re.compile(r"\b(?:did|does|do|is|was|were|are|has|have|had|could|would|should|ca|wo)n(?=t\b)", re.I)
+BARE_AM = re.compile(r"\bi(?=m\b|ve\b)", re.I)
+KEPT_SYMBOLS = "$£€%°+="
+
+
+class Tidied(NamedTuple):
+    text: str
+    offsets: list[int]
+    """For each character, where it stood in the text as given."""
+    sentence_starts: list[int]
+
+
+def tidy(given: str, lexicon: Lexicon) -> Tidied:
+    characters, offsets = _plain_characters(given)
+    text = "".join(characters)
+    _check_language(WORD.findall(text), lexicon)
+    cuts = sorted(match.end() for pattern in (BARE_NEGATION, BARE_AM) for match in pattern.finditer(text))
+    for cut in reversed(cuts):
+        characters.insert(cut, "'")
+        offsets.insert(cut, offsets[cut])
+    if characters[-1] not in ".!?\"'":
+        characters.append(".")
+        offsets.append(offsets[-1])
+    text = "".join(characters)
+    careless = sum(map(str.isupper, text)) > sum(map(str.islower, text)) or not text.lstrip("\"'(")[:1].isupper()
+    starts = _sentence_starts(text, careless)
+    return Tidied(_recase(text, starts, lexicon), offsets, starts)
+
+
+def _plain_characters(given: str) -> tuple[list[str], list[int]]:
+    """Single spaces and plain quotes, without emoji and control characters."""
+    characters: list[str] = []
+    offsets: list[int] = []
+    gap = ""
+    for offset, character in enumerate(given.translate(PLAIN)):
+        category = unicodedata.category(character)
+        if category == "Cf" or character in "*_\ufe0f":
+            continue
+        if category[0] in "ZCS" and character not in KEPT_SYMBOLS:
+            gap += character
+            continue
+        if gap and characters and character not in ".,!?":
+            filler = ". " if _ends_sentence(characters, gap, character) else " "
+            characters.extend(filler)
+            offsets.extend([offset - 1] * len(filler))
+        gap = ""
+        characters.append(character)
+        offsets.append(offset)
+    return characters, offsets
+
+
+def _ends_sentence(before: list[str], gap: str, following: str) -> bool:
+    """People end a sentence with a line break or an emoji, but a line may also just be wrapped."""
+    if not before[-1].isalnum() or gap.isspace() and "\n" not in gap:
+        return False
+    last_word = "".join(before[-12:]).rsplit(" ", 1)[-1].lower()
+    if last_word in words("never_last"):
+        return False
+    return following.isupper() or gap.count("\n") > 1 or not before[0].isupper()
+
+
+def _check_language(found: list[str], lexicon: Lexicon) -> None:
+    if not found:
+        raise EmptyStory("The story has no words.")
+    english = other = 0.0
+    for word in found:
+        lower = word.lower().split("'")[0]
+        name = word.istitle() and word.isascii()
+        if lexicon.is_foreign(lower):
+            other += 0.5 if name else 1.5
+        elif lexicon.zipf(lower):
+            english += 1
+        else:
+            other += 0.2 if name else 0.7
+    if other > english:
+        raise WrongLanguage("The story does not seem to be in English.")
+
+
+def _sentence_starts(text: str, careless: bool) -> list[int]:
+    starts = [0]
+    for match in SENTENCE_END.finditer(text):
+        if match[0][0] == "." and ABBREVIATION.search(text, max(0, match.start() - 6), match.start()):
+            continue
+        # '"Stop!" he cried' is one sentence.
+        if not text[match.end()].islower() or match[0].strip() == "." or careless and '"' not in match[0]:
+            starts.append(match.end())
+    return starts
+
+
+def _recase(text: str, starts: list[int], lexicon: Lexicon) -> str:
+    shouted = sum(map(str.isupper, text)) > sum(map(str.islower, text))
+    first_words = {match.start() for start in starts if (match := WORD.search(text, start))}
+    previous = ""
+
+    def recase(match: re.Match[str]) -> str:
+        nonlocal previous
+        word = match[0].lower() if shouted else match[0]
+        stem = word.split("'")[0]
+        titled, previous = previous in ("mr", "mrs", "ms", "dr"), stem.lower()
+        if match.start() in first_words or word.islower() and (titled or _is_name(stem, lexicon)):
+            word = word[0].upper() + word[1:]
+        return word if len(word) == len(match[0]) else match[0]  # "ß" grows when its case changes
+
+    return WORD.sub(recase, text)
+
+
+def _is_name(word: str, lexicon: Lexicon) -> bool:
+    if word in ("i", "mr", "mrs", "dr") or word in words("weekdays") or word in words("lower_case_names"):
+        return True
+    if word in words("function_words"):
+        return False
+    ordinary = any(lexicon.senses(stem, pos) for stem in (word, word.removesuffix("s")) for pos in ("n", "v", "a", "r"))
+    if ordinary or lexicon.verb_of(word) or lexicon.noun_of(word):
+        return False
+    return lexicon.first_name(word) is not None or bool(lexicon.named(word)) or word in words("months")
