@@ -1,0 +1,100 @@
+"""Where each resource lives, and whether it is fit to use."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from generation.resources import manifest, pins
+from nlp_modules.english import compile as lexicon
+from nlp_modules.errors import DeerstalkerError
+
+ARPA = "english.arpa"
+
+
+class ResourceError(DeerstalkerError):
+    """A resource cannot be fetched, built or read."""
+
+    @classmethod
+    def unreadable(cls, path: Path) -> "ResourceError":
+        return cls(f"The model in {path} cannot be read. Run `deerstalker setup --verify` to mend it.")
+
+
+@dataclass(frozen=True)
+class Resources:
+    folder: Path
+    own_language_model: Path | None = None
+    """An admin's KenLM model, used instead of building one."""
+
+    @classmethod
+    def at(cls, folder: Path | None = None) -> "Resources":
+        """In `folder`, else in $DEERSTALKER_RESOURCES, else in the user's cache folder."""
+        chosen = folder or os.environ.get("DEERSTALKER_RESOURCES") or user_cache_path("deerstalker")
+        own = os.environ.get("DEERSTALKER_LANGUAGE_MODEL")
+        return cls(_absolute(chosen), _absolute(own) if own else None)
+
+    @property
+    def parser(self) -> Path:
+        return self.folder / "parser"
+
+    @property
+    def second_parser(self) -> Path:
+        return self.folder / "second_parser"
+
+    @property
+    def nltk_data(self) -> Path:
+        return self.folder / "nltk_data"
+
+    @property
+    def lexicon(self) -> Path:
+        return self.folder / "lexicon"
+
+    @property
+    def language_model(self) -> Path:
+        return self.own_language_model or self.folder / "language_model" / ARPA
+
+    @property
+    def masked_model(self) -> Path:
+        return self.folder / "masked_model"
+
+    @property
+    def nli_model(self) -> Path:
+        return self.folder / "nli_model"
+
+    def recipes(self) -> dict[str, str]:
+        """What each resource is made from. Raise a number when the code that builds it gives other files."""
+        recipes = {
+            "nltk_data": f"1 {pins.NLTK_DATA.sha256}",
+            "parser": f"1 {pins.PARSER.sha256}",
+            "second_parser": f"1 {pins.SECOND_PARSER.sha256}",
+            "masked_model": f"1 {pins.MASKED_MODEL.revision}",
+            "nli_model": f"1 {pins.NLI_MODEL.revision}",
+            "lexicon": f"{lexicon.VERSION} {pins.NLTK_DATA.sha256}",
+            "language_model": f"1 {pins.NLTK_DATA.sha256}",
+        }
+        if self.own_language_model:
+            del recipes["language_model"]
+        return recipes
+
+    def faults(self, *, verify: bool = False) -> dict[str, str]:
+        """The resources that need building, each with the reason: missing, outdated or damaged."""
+        return {
+            name: fault
+            for name, recipe in self.recipes().items()
+            if (fault := manifest.fault(self.folder / name, recipe, verify=verify))
+        }
+
+    def require(self) -> None:
+        if self.own_language_model and not self.own_language_model.is_file():
+            raise ResourceError(
+                f"DEERSTALKER_LANGUAGE_MODEL names {self.own_language_model}, which is not a file. "
+                "Name a KenLM model, or unset it and run `deerstalker setup`."
+            )
+        if faults := self.faults():
+            listed = ", ".join(f"{name} is {fault}" for name, fault in faults.items())
+            raise ResourceError(f"Run `deerstalker setup`: in {self.folder}, {listed}.")
+
+
+def _absolute(path: Path | str) -> Path:
+    return Path(path).expanduser().absolute()
