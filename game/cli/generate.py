@@ -1,0 +1,86 @@
+"""`deerstalker setup` and `deerstalker generate`."""
+
+from __future__ import annotations
+
+from datetime import date, datetime
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich import box
+from rich.console import Group, RenderableType
+from rich.table import Table
+
+from game.cli.story_runs import (
+    Format,
+    FormatOption,
+    InputOption,
+    JobsOption,
+    TextArgument,
+    literal,
+    run_stories,
+)
+
+if TYPE_CHECKING:
+    from generation.batch import Done
+
+LABEL_STYLES = {"entailment": "green", "neutral": "yellow", "contradiction": "red"}
+
+
+def setup(
+    verify: Annotated[
+        bool, typer.Option("--verify", help="Check every file's hash, not just its size.")
+    ] = False,
+) -> None:
+    """Fetch and build the models and lexicons. What is already there is kept."""
+    from generation.resources import Resources, set_up
+
+    resources = Resources.at()
+    set_up(resources, verify=verify)
+    typer.echo(f"The resources are ready in {resources.folder}.", err=True)
+
+
+def generate(
+    text: TextArgument = None,
+    source: InputOption = None,
+    top: Annotated[int, typer.Option(min=1, help="The most hypotheses for one story.")] = 10,
+    modules: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Only these modules; `deerstalker modules` lists them.")
+    ] = None,
+    output: FormatOption = Format.TABLE,
+    jobs: JobsOption = 1,
+    told_on: Annotated[
+        datetime | None,
+        typer.Option(
+            formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="The day that relative dates count from."
+        ),
+    ] = None,
+) -> None:
+    """Deduce hypotheses from stories, most natural first."""
+    from generation.records import pairs
+
+    names = None if modules is None else modules.replace(",", " ").split()
+    if names == []:
+        raise typer.BadParameter("Name at least one module.", param_hint="--modules")
+    day: date | None = told_on.date() if told_on else None
+    work = partial(pairs, top=top, modules=names, told_on=day)
+    run_stories(work, _draw, text=text, source=source, output=output, jobs=jobs)
+
+
+def _draw(story: Done) -> RenderableType:
+    heading = literal(f"{story.row.id}: {story.row.text}", "bold")
+    if not story.records:
+        return Group(heading, "Watson deduces nothing from this story.\n")
+    table = Table(box=box.SIMPLE_HEAD)
+    table.add_column("Hypothesis", overflow="fold")
+    table.add_column("Expected", no_wrap=True)
+    table.add_column("Modules", overflow="fold")
+    table.add_column("Score", justify="right", no_wrap=True)
+    for pair in story.records:
+        table.add_row(
+            literal(pair["hypothesis"]),
+            literal(pair["expected"], LABEL_STYLES[pair["expected"]]),
+            literal(", ".join(pair["modules"])),
+            f"{pair['score']:.2f}",
+        )
+    return Group(heading, table)
