@@ -29,7 +29,9 @@ class Encoder:
             with np.load(path / "head.npz") as head:
                 self.head: dict[str, NDArray[Any]] = dict(head)
         except (OSError, RuntimeError, ValueError, BadZipFile) as error:
-            raise ResourceError.unreadable(path) from error
+            raise ResourceError(
+                f"The model in {path} cannot be read. Run `deerstalker setup --verify`."
+            ) from error
         self._blas = ThreadpoolController().select(user_api="blas")
 
     def pieces(self, text: str) -> list[int]:

@@ -25,15 +25,23 @@ def tokenise(sentence: str) -> list[str]:
     return [NUMBER if token[0].isdigit() else token for token in tokens]
 
 
+def load_model(path: Path) -> kenlm.Model:
+    """An ARPA or binary model, loaded without KenLM's chatter on standard error."""
+    config = kenlm.Config()
+    config.show_progress = False
+    config.arpa_complain = kenlm.ARPALoadComplain.NONE
+    try:
+        return kenlm.Model(str(path), config)
+    except (OSError, UnicodeDecodeError) as error:  # its message may quote the file's bytes
+        raise ResourceError(
+            f"{path} cannot be read as a KenLM model. If DEERSTALKER_LANGUAGE_MODEL names it, name another; "
+            "if not, run `deerstalker setup --verify`."
+        ) from error
+
+
 class Fluency:
     def __init__(self, path: Path) -> None:
-        config = kenlm.Config()
-        config.show_progress = False
-        config.arpa_complain = kenlm.ARPALoadComplain.NONE
-        try:
-            self._model = kenlm.Model(str(path), config)
-        except (OSError, UnicodeDecodeError) as error:  # its message may quote the file's bytes
-            raise ResourceError.unreadable(path) from error
+        self._model = load_model(path)
         # Another model does not know this history, and so backs off to its unigrams.
         start, self._anywhere = kenlm.State(), kenlm.State()
         self._model.NullContextWrite(start)

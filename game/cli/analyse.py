@@ -55,10 +55,8 @@ def _notes(clause: Record) -> list[str]:
 
 def _phrases(clause: Record) -> Table:
     """A column for each phrase: its words, its head's lemma, and its role."""
-    before, after = [], []
-    for phrase in clause["phrases"]:
-        (before if phrase["fronted"] or phrase["role"] == "subject" else after).append(phrase)
-    columns = [*before, {**clause["verb"], "role": "verb"}, *after]
+    columns = [{**clause["verb"], "role": "verb", "fronted": False, "marker": ""}, *clause["phrases"]]
+    columns.sort(key=lambda column: (not column["fronted"], column["role"] != "subject"))
     table = Table(box=box.ROUNDED, show_header=False)
     for _ in columns:
         table.add_column(overflow="fold")
@@ -69,7 +67,7 @@ def _phrases(clause: Record) -> Table:
 
 
 def _lemma(phrase: Record) -> str:
-    return f"({phrase['marker']}) {phrase['lemma']}" if phrase.get("marker") else str(phrase["lemma"])
+    return f"({phrase['marker']}) {phrase['lemma']}" if phrase["marker"] else str(phrase["lemma"])
 
 
 def _link(text: str, pronoun: Record) -> str:

@@ -27,6 +27,10 @@ def sentences(nltk_data: Path) -> Iterator[tuple[str, str]]:
             yield name, sentence
 
 
+def split(paragraph: str) -> list[str]:
+    return _SENTENCE_END.split(" ".join(paragraph.split()))
+
+
 def held_out(tokens: list[str]) -> bool:
     """One sentence in a hundred, chosen by its words, so that no copy of it is left in the training text."""
     return zlib.crc32(" ".join(tokens).encode()) % 100 == 0
@@ -35,7 +39,7 @@ def held_out(tokens: list[str]) -> bool:
 def _prose(folder: Path, *, paragraph_break: str) -> Iterator[str]:
     for path in sorted(folder.glob("*.txt")):
         for paragraph in re.split(paragraph_break, path.read_text(encoding="latin-1")):
-            yield from _SENTENCE_END.split(" ".join(paragraph.split()))
+            yield from split(paragraph)
 
 
 def _tagged(folder: Path) -> Iterator[str]:

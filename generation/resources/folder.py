@@ -16,10 +16,6 @@ ARPA = "english.arpa"
 class ResourceError(DeerstalkerError):
     """A resource cannot be fetched, built or read."""
 
-    @classmethod
-    def unreadable(cls, path: Path) -> "ResourceError":
-        return cls(f"The model in {path} cannot be read. Run `deerstalker setup --verify` to mend it.")
-
 
 @dataclass(frozen=True)
 class Resources:

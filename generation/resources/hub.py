@@ -25,7 +25,12 @@ def fetch(model: HubModel, downloads: Path, bar: Bar) -> Path:
         def update(self, n: float = 1) -> None:
             bar.advance(n)
 
-    logging.set_verbosity_error()  # its advice about tokens and retries would break up the bars
+        def update_transfer(self, *_: Any, **__: Any) -> None:
+            """Without this, a Xet download opens a second bar, and each byte would count twice."""
+
+        set_transfer_postfix_str = update_transfer
+
+    logging.set_verbosity(logging.ERROR)  # its advice about tokens would break up the bars
     bar.begin(f"downloading {model.size / 1e6:.0f} MB", model.size)
     for name, digest in model.sha256.items():
         path = downloads / name

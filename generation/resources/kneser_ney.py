@@ -69,7 +69,7 @@ def estimate(
         total = np.bincount(table.history, weights=count, minlength=len(below))
         own = kept * (count - discounts(count)[np.minimum(count, 3)]) / total[table.history]
         # What discounting and pruning take from a history goes to the order below, so the sum stays one.
-        backoff = 1 - np.bincount(table.history, weights=own, minlength=len(below))
+        backoff = np.ones(len(below)) - np.bincount(table.history, weights=own, minlength=len(below))
         if orders:
             orders[-1].backoff = backoff
         below = own + backoff[table.history] * below[table.suffix]

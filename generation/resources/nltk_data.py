@@ -24,7 +24,7 @@ WANTED = {
     "state_union": r".*",
 }
 FRAMENET_SENTENCES = "corpora/framenet_v17/sentences.txt"
-UNPACKED_BYTES = 3_300_000_000
+UNPACKED_BYTES = 3_500_000_000
 
 
 def install(target: Path, downloads: Path, bar: Bar) -> None:
