@@ -99,6 +99,8 @@ class Phrase(NamedTuple):
     monotone: Monotone = Monotone.UP
     fixed: bool = False
     """Part of a set expression ("hot dog", "take place"): the head cannot be swapped alone."""
+    unsure: bool = False
+    """It may belong to another word than the one it hangs on, so it must not be moved."""
     fronted: bool = False
     """Stands before the subject."""
     preverbal: bool = False

@@ -13,10 +13,16 @@ def repair(sentence: list[Token], lexicon: Lexicon) -> None:
         _capitalised_common_noun(token, lexicon)
         if token.is_verb and not lexicon.forms(token.lemma, "v"):
             token.lemma = lexicon.verb_of(token.lower) or token.lemma
+    for token in sentence:
+        _have_to_as_modal(token)
     first = next((token for token in sentence if token.is_word), None)
     # Its words will be moved, so the capital that only marks the start of a sentence must go.
     if first and not first.tag.startswith("NNP") and first.text != "I" and first.text[1:] == first.lower[1:]:
-        named = first.entity in ("NORP", "GPE") or lexicon.first_name(first.text) and not lexicon.senses(first.lemma, "n")
+        named = (
+            first.entity in ("NORP", "GPE")
+            or lexicon.first_name(first.text)
+            and not lexicon.senses(first.lemma, "n")
+        )
         if not named or first.lower in words("function_words"):
             first.text = first.lower
 
@@ -44,7 +50,12 @@ def _name_taken_for_second_subject(token: Token) -> None:
 def _speaker_taken_for_object(token: Token, sentence: list[Token]) -> None:
     """'"Stop," said the guard.'"""
     place = token.i - sentence[0].i
-    if token.lemma in words("speech_verbs") and place and sentence[place - 1].text in "\"'," and not subject_of(token):
+    if (
+        token.lemma in words("speech_verbs")
+        and place
+        and sentence[place - 1].text in "\"',"
+        and not subject_of(token)
+    ):
         if speaker := token.child("dobj"):
             speaker.dep = "nsubj"
 
@@ -55,6 +66,19 @@ def _capitalised_common_noun(token: Token, lexicon: Lexicon) -> None:
         lemma = token.lower if lexicon.senses(token.lower, "n") else lexicon.noun_of(token.lower)
         if lemma and lexicon.types(lemma) & {"person", "animal", "plant"} and token.dep != "compound":
             token.tag, token.lemma, token.entity = "NN" if lemma == token.lower else "NNS", lemma, ""
+
+
+def _have_to_as_modal(token: Token) -> None:
+    """In 'had to leave' the leaving is the event, as it is in 'must leave'."""
+    verb = token.child("xcomp") if token.lemma == "have" and not token.child("dobj") else None
+    if verb is None or not verb.children or verb.children[0].tag != "TO" or verb.children[0].i != token.i + 1:
+        return
+    verb.children[0].dep = "punct"
+    verb.attach(token.head, token.dep)
+    for child in list(token.children):
+        child.attach(verb, child.dep)
+    token.attach(verb, "aux")
+    token.lemma = "have to"
 
 
 def defects(sentence: list[Token], lexicon: Lexicon) -> int:

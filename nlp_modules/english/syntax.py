@@ -17,7 +17,14 @@ from nlp_modules.english.tokens import Token
 from nlp_modules.lexicon import Lexicon
 
 # Labels that differ between the parsers without changing who did what.
-ALIKE = {"nsubjpass": "nsubj", "auxpass": "aux", "attr": "acomp", "oprd": "acomp", "prt": "advmod", "agent": "prep"}
+ALIKE = {
+    "nsubjpass": "nsubj",
+    "auxpass": "aux",
+    "attr": "acomp",
+    "oprd": "acomp",
+    "prt": "advmod",
+    "agent": "prep",
+}
 CONTRACTED = {"ca": "can", "wo": "will", "'ll": "will", "'d": "would", "n't": "not", "sha": "shall"}
 
 
@@ -34,7 +41,9 @@ class Parser:
     def parse(self, text: str) -> list[Token]:
         tidied = tidy(text, self._lexicon)
         doc = self._first.make_doc(tidied.text)
-        twin = Doc(self._second.vocab, [token.text for token in doc], [bool(token.whitespace_) for token in doc])
+        twin = Doc(
+            self._second.vocab, [token.text for token in doc], [bool(token.whitespace_) for token in doc]
+        )
         starts = set(tidied.sentence_starts)
         for token in doc:
             if token.idx in starts:
@@ -42,7 +51,9 @@ class Parser:
         doc = self._first(doc)
         entities = [token.ent_type_ for token in doc]
         first, second = (self._sentences(parsed, tidied, entities) for parsed in (doc, self._second(twin)))
-        tokens = [token for one, other in zip(first, second, strict=True) for token in self._choose(one, other)]
+        tokens = [
+            token for one, other in zip(first, second, strict=True) for token in self._choose(one, other)
+        ]
         _mark_quotations(tokens)
         return tokens
 
@@ -77,7 +88,8 @@ class Parser:
         # A rival with defects of its own is no witness against a sound tree.
         if min(faults) or not max(faults):
             for token, rival in zip(best, other, strict=True):
-                token.disputed = _attachment(token) != _attachment(rival)
+                if _attachment(token) != _attachment(rival):
+                    token.rival = rival.dep if rival.is_verb == token.is_verb else "dep"
         return best
 
 
@@ -91,10 +103,16 @@ def _mark_quotations(tokens: list[Token]) -> None:
         if token.text not in "\"'":
             token.quoted = bool(opened)
             continue
-        opening = not token.space and (token.i == 0 or tokens[token.i - 1].space or tokens[token.i - 1].text in "—(")
+        opening = not token.space and (
+            token.i == 0 or tokens[token.i - 1].space or tokens[token.i - 1].text in "—("
+        )
         if opening:
             opened.append(token.text)
-        elif opened and opened[-1] == token.text and (token.text == '"' or not tokens[token.i - 1].is_word or token.tag != "POS"):
+        elif (
+            opened
+            and opened[-1] == token.text
+            and (token.text == '"' or not tokens[token.i - 1].is_word or token.tag != "POS")
+        ):
             opened.pop()
         else:
             continue

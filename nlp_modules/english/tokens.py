@@ -30,8 +30,8 @@ class Token:
     space: bool
     sentence: int
     quoted: bool = False
-    disputed: bool = False
-    """The second parser attached it otherwise."""
+    rival: str = ""
+    """The label that the other parser gave it, if that one attached it otherwise."""
     head: Token | None = field(default=None, repr=False)
     children: list[Token] = field(default_factory=list, repr=False)
 

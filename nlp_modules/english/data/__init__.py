@@ -19,3 +19,9 @@ def split(entries: str) -> list[str]:
 @cache
 def words(name: str) -> frozenset[str]:
     return frozenset(split(table("words")[name]))
+
+
+def book(name: str) -> dict[str, Any]:
+    """The rules of all the files in one folder, each named after its file: "trade.buy"."""
+    names = sorted(file.name.removesuffix(".toml") for file in files(__name__).joinpath(name).iterdir())
+    return {f"{file}.{rule}": fields for file in names for rule, fields in table(f"{name}/{file}").items()}

@@ -1,0 +1,50 @@
+"""Ask the masked language model whether a word that a module brought in fits its place."""
+
+from generation.masked import Blank, MaskedModel
+from generation.rank import Candidate
+from nlp_modules.language import Language
+from nlp_modules.module import Relation
+
+SAME_MEANING = (Relation.EQUIVALENT, Relation.FORWARD)
+# Words of context on each side; more costs time and changes little.
+WINDOW = 8
+
+
+class Fit:
+    """The check for one story. It remembers its answers, and asks no more than `budget` questions."""
+
+    def __init__(self, model: MaskedModel, language: Language, budget: int) -> None:
+        self._model, self._language, self._budget = model, language, budget
+        self._ranks: dict[tuple[int, str], int] = {}
+
+    def __call__(self, candidate: Candidate) -> bool:
+        chain = candidate.chain
+        before = chain.source
+        for step in chain.steps:
+            if step.within:
+                key = chain.source.number, step.rule
+                if key not in self._ranks:
+                    if len(self._ranks) >= self._budget:
+                        return False
+                    old, new = self._language.realise(before), self._language.realise(step.clause)
+                    self._ranks[key] = self._model.ranks([_blank(old, new, step.relation in SAME_MEANING)])[0]
+                if self._ranks[key] >= step.within:
+                    return False
+            before = step.clause
+        return True
+
+
+def _blank(old: str, new: str, echo: bool) -> Blank:
+    """Mask the last word that changed. To test a paraphrase, the model first reads the old sentence."""
+    olds, news = (
+        text.lower().replace(",", " ,").replace("'s", " 's")[:-1].split() + ["."] for text in (old, new)
+    )
+    same = 0
+    while same < min(len(olds), len(news)) - 1 and olds[-1 - same] == news[-1 - same]:
+        same += 1
+    place = len(news) - 1 - same
+    start = max(0, place - WINDOW)
+    context = " ".join(olds[start : len(olds) - same + WINDOW]) if echo else ""
+    return Blank(
+        context, " ".join(news[start:place]) + " ", " " + " ".join(news[place + 1 :][:WINDOW]), news[place]
+    )

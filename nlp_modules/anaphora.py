@@ -1,0 +1,24 @@
+"""Name what a pronoun stands for: "Mary met John. She smiled." gives "Mary smiled"."""
+
+from collections.abc import Iterator
+
+from nlp_modules.module import Context, Module, Relation, Stage, Step
+from nlp_modules.story import Clause
+
+
+class Anaphora(Module):
+    """The language resolves pronouns for all modules; this one offers the resolved clause itself."""
+
+    name = "anaphora"
+    summary = "Watson works out who is meant by he, she, it and they."
+    stage = Stage.EXTRACT
+
+    def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
+        if not clause.resolved or clause.subject is None:
+            return
+        named = next((phrase for phrase in clause.walk() if phrase.pronoun), None)
+        who = context.language.say((named or clause.subject)._replace(marker=""))
+        rule = f"pronoun:{named.pronoun}" if named else "understood subject"
+        yield self.step(
+            clause, Relation.EQUIVALENT, rule, f"It is {who} that is meant.", confidence=0.92, last=True
+        )

@@ -1,0 +1,90 @@
+"""English, as one `Language` object."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+from itertools import groupby
+from pathlib import Path
+
+from nlp_modules.english import data, grammar, order, polarity, valency
+from nlp_modules.english.anaphora import resolve
+from nlp_modules.english.lexicon import load_lexicon
+from nlp_modules.english.parse import read_clauses
+from nlp_modules.english.phrases import Phrases
+from nlp_modules.english.realise import Realiser
+from nlp_modules.english.rules.book import RuleBook
+from nlp_modules.english.rules.template import read_template
+from nlp_modules.english.senses import verb_shares
+from nlp_modules.english.syntax import Parser
+from nlp_modules.english.tokens import Token, spell
+from nlp_modules.errors import NoClause
+from nlp_modules.language import Inference
+from nlp_modules.story import Clause, Phrase, Pronoun, Span, Story
+
+
+class English:
+    code = "en"
+
+    mark = staticmethod(polarity.mark)
+    table = staticmethod(data.table)
+    words = staticmethod(data.words)
+    negate = staticmethod(grammar.negate)
+    rename = staticmethod(grammar.rename)
+    definite = staticmethod(grammar.definite)
+    trim = staticmethod(grammar.trim)
+    is_definite = staticmethod(grammar.is_definite)
+    is_quantified = staticmethod(grammar.is_quantified)
+    is_whole = staticmethod(valency.is_whole)
+    is_adjunct = staticmethod(valency.is_adjunct)
+
+    def __init__(self, *, parser: Path, second_parser: Path, lexicon: Path) -> None:
+        self.lexicon = load_lexicon(lexicon)
+        self.parser = Parser(parser, second_parser, self.lexicon)
+        realiser = Realiser(self.lexicon)
+        self.realise, self.say, self.say_verb = realiser.realise, realiser.say, realiser.say_verb
+        self.book = cache(self._book)
+
+    def analyse(self, text: str) -> Story:
+        tokens = self.parser.parse(text)
+        links = resolve(tokens, self.lexicon)
+        clauses = read_clauses(tokens, Phrases(tokens, links, self.lexicon), self.lexicon)
+        if not any(clause.subject for clause in clauses):
+            raise NoClause("The story has no clause: it needs someone or something, and a verb.")
+        return Story(
+            text,
+            self.code,
+            tuple(map(self._join_predicate, clauses)),
+            tuple(Pronoun(_span(pronoun), noun and _span(noun)) for pronoun, noun in links.items()),
+            _names(tokens),
+            frozenset(form for token in tokens for form in (token.lemma, token.lower)),
+        )
+
+    def infer(self, book: str, clause: Clause) -> Iterator[Inference]:
+        return self.book(book).infer(clause)
+
+    def build(self, template: str, like: Clause, **phrases: Phrase) -> Clause | None:
+        return read_template(template).build(like, phrases)
+
+    def reorderings(self, clause: Clause) -> Iterator[tuple[str, Clause]]:
+        return order.reorderings(clause, self.lexicon)
+
+    def _book(self, name: str) -> RuleBook:
+        return RuleBook(data.book(name), partial(verb_shares, lexicon=self.lexicon))
+
+    def _join_predicate(self, clause: Clause) -> Clause:
+        """Mark the words of a multiword predicate, so that no module takes one of them at face value."""
+        for _, match in self.book("multiword").matches(clause):
+            for phrase in match.literals:
+                clause = clause.swap(phrase, phrase._replace(fixed=True))
+            return clause._replace(fixed=True)
+        return clause
+
+
+def _span(token: Token) -> Span:
+    return Span(token.start, token.end)
+
+
+def _names(tokens: list[Token]) -> tuple[str, ...]:
+    def is_name(token: Token) -> bool:
+        return token.tag.startswith("NNP") and token.entity not in ("DATE", "TIME")
+
+    return tuple(dict.fromkeys(spell(list(run)) for named, run in groupby(tokens, is_name) if named))

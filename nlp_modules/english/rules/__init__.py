@@ -1,0 +1,1 @@
+"""The notation in which verb-frame and multiword rules are written."""

@@ -1,0 +1,98 @@
+"""A book of rules: for clauses that fit a pattern, what follows, what cannot be and what might be."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from nlp_modules.english.data import words
+from nlp_modules.english.rules.pattern import Match, Pattern, read_pattern
+from nlp_modules.english.rules.template import Template, read_template
+from nlp_modules.errors import RuleError
+from nlp_modules.language import Consequence, Inference
+from nlp_modules.story import Clause, Phrase, Role
+
+CONFIDENCE = 0.95
+# A rule that names WordNet senses needs this much of the verb's use, in its clause, to fall on them.
+SENSE_SHARE = 0.6
+FIELDS = ("when", "senses", "confidence", *Consequence)
+
+SenseShares = Callable[[Clause], Mapping[str, float]]
+
+
+class Rule(NamedTuple):
+    name: str
+    pattern: Pattern
+    senses: tuple[str, ...]
+    confidence: float
+    conclusions: tuple[tuple[Consequence, str, Template], ...]
+
+
+class RuleBook:
+    def __init__(self, rules: Mapping[str, Mapping[str, Any]], sense_shares: SenseShares) -> None:
+        self.rules = [read_rule(name, fields) for name, fields in rules.items()]
+        self._sense_shares = sense_shares
+        self._by_verb: dict[str, list[Rule]] = defaultdict(list)
+        for rule in self.rules:
+            for verb in rule.pattern.verbs:
+                self._by_verb[verb].append(rule)
+
+    def matches(self, clause: Clause) -> Iterator[tuple[Rule, Match]]:
+        for rule in self._by_verb.get(clause.verb.lemma, ()):
+            if (match := rule.pattern.match(clause)) and (not rule.senses or self._in_sense(rule, clause)):
+                yield rule, match
+
+    def infer(self, clause: Clause) -> Iterator[Inference]:
+        for rule, match in self.matches(clause):
+            rest = [phrase for phrase in match.rest if _is_circumstance(phrase)]
+            for consequence, text, template in rule.conclusions:
+                # Someone who is drowning has not drowned.
+                if clause.progressive and consequence is Consequence.EFFECT:
+                    continue
+                built = template.build(clause, match.bound, rest)
+                if built and (built.verb.lemma != clause.verb.lemma or built.phrases != clause.phrases):
+                    yield Inference(
+                        _aspect(built, clause, consequence),
+                        consequence,
+                        f"{rule.name}: {text}",
+                        rule.confidence,
+                    )
+
+    def _in_sense(self, rule: Rule, clause: Clause) -> bool:
+        shares = self._sense_shares(clause)
+        return sum(shares.get(sense, 0) for sense in rule.senses) >= SENSE_SHARE
+
+
+def _is_circumstance(phrase: Phrase) -> bool:
+    """Where and when it happened, which holds whatever verb tells of it."""
+    if phrase.role is Role.ADVERBIAL:
+        return "time" in phrase.types
+    return phrase.marker in words("place_markers") | words("movable_markers") and phrase.nominal
+
+
+def _aspect(built: Clause, source: Clause, consequence: Consequence) -> Clause:
+    """What is still going on, or is already over, stays so when it is put in other words."""
+    if consequence in (Consequence.EFFECT, Consequence.PRECONDITION) or built.perfect or built.modal:
+        return built
+    if built.verb.lemma in words("stative_verbs"):
+        return built
+    return built._replace(
+        progressive=built.progressive or source.progressive, perfect=source.perfect and not built.progressive
+    )
+
+
+def read_rule(name: str, fields: Mapping[str, Any]) -> Rule:
+    try:
+        if unknown := fields.keys() - set(FIELDS):
+            raise RuleError(f"There is no field {min(unknown)!r}; there are: {', '.join(FIELDS)}.")
+        pattern = read_pattern(fields.get("when", ""))
+        conclusions = tuple(
+            (kind, text, read_template(text)) for kind in Consequence for text in fields.get(kind, ())
+        )
+        for _, text, template in conclusions:
+            if unbound := template.names - pattern.names:
+                raise RuleError(f"{text!r} uses {min(unbound)}, which the pattern does not bind.")
+    except RuleError as error:
+        raise RuleError(f"Rule {name!r}: {error}") from None
+    return Rule(
+        name, pattern, tuple(fields.get("senses", ())), fields.get("confidence", CONFIDENCE), conclusions
+    )

@@ -1,0 +1,162 @@
+"""The left side of a rule: "X:person buy|purchase Y:thing [from Z:person]". docs/rules.md has the notation."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from nlp_modules.english.data import split, table
+from nlp_modules.errors import RuleError
+from nlp_modules.story import Clause, Kind, Phrase, Role
+
+ITEM = re.compile(
+    r"""\s*(?P<optional>\[)?
+    (?: \((?P<word>[a-z_|-]+)\)
+      | (?:(?P<markers>[a-z_|]+)\s+)?
+        (?: (?P<name>[A-Z])(?::(?P<types>[\w|=!-]+))?
+          | <(?:(?P<owner>[A-Z])'s\s)?(?P<before>(?:[a-z|-]+\s)*)(?P<nouns>[a-z|-]+)> )
+    )(?(optional)\])""",
+    re.VERBOSE,
+)
+CLAUSE_TYPES = frozenset({"that", "to", "ing", "wh", "small", "purpose", "adjective"})
+OTHER_TYPES = frozenset({"male", "female", "plural", "name"})
+# Left over, any of these would show that the verb is used in another frame, and so perhaps another sense.
+BINDING_ROLES = frozenset({Role.OBJECT, Role.RECIPIENT, Role.COMPLEMENT, Role.PARTICLE, Role.CLAUSE})
+
+
+class Slot(NamedTuple):
+    name: str = ""
+    markers: frozenset[str] = frozenset()
+    types: frozenset[str] = frozenset()
+    banned: frozenset[str] = frozenset()
+    lemmas: frozenset[str] = frozenset()
+    before: tuple[frozenset[str], ...] = ()
+    owner: str = ""
+    word: bool = False
+    optional: bool = False
+
+    def accepts(self, phrase: Phrase) -> bool:
+        if self.word:
+            fits_role = phrase.role in (Role.PARTICLE, Role.ADVERBIAL, Role.COMPLEMENT, Role.OBLIQUE)
+            return fits_role and not phrase.marker and phrase.head.lemma in self.lemmas
+        if self.owner and not phrase.owner:
+            return False
+        said = {phrase.determiner.replace("an", "a"), *(modifier.head.lemma for modifier in phrase.modifiers)}
+        if any(choices.isdisjoint(said) for choices in self.before):
+            return False
+        return all(self._fits(member) for member in (phrase, *phrase.conjuncts))
+
+    def _fits(self, phrase: Phrase) -> bool:
+        features = {*phrase.types, f"={phrase.head.lemma.lower()}"}
+        features.update(["plural"] * phrase.plural, ["name"] * (phrase.kind is Kind.NAME))
+        features.update(["adjective"] * (phrase.kind is Kind.ADJECTIVE))
+        if features & self.banned or not phrase.nominal and not features & self.types & CLAUSE_TYPES:
+            return False
+        if phrase.head.lemma == "there" or self.name and phrase.head.lemma.endswith(("self", "selves")):
+            return False
+        wanted = self.types or self.lemmas
+        return not wanted or bool(features & self.types) or phrase.head.lemma.lower() in self.lemmas
+
+
+class Match(NamedTuple):
+    bound: dict[str, Phrase]
+    literals: tuple[Phrase, ...]
+    """The phrases that the pattern spelt out, which are part of the predicate."""
+    rest: tuple[Phrase, ...]
+
+
+class Pattern(NamedTuple):
+    subject: Slot
+    verbs: tuple[str, ...]
+    slots: tuple[Slot, ...]
+    open_ended: bool
+
+    @property
+    def names(self) -> set[str]:
+        return {name for slot in (self.subject, *self.slots) for name in (slot.name, slot.owner) if name}
+
+    def match(self, clause: Clause) -> Match | None:
+        subject, free = _as_active(clause)
+        if subject and not self.subject.accepts(subject):
+            return None
+        filled = [(self.subject, subject)] if subject else []
+        for slot in self.slots:
+            found = next((phrase for phrase in _candidates(slot, free, filled) if slot.accepts(phrase)), None)
+            if found:
+                filled.append((slot, found))
+                free = [phrase for phrase in free if phrase is not found]
+            elif not slot.optional:
+                return None
+        if not self.open_ended and any(phrase.role in BINDING_ROLES for phrase in free):
+            return None
+        bound = {slot.name: phrase for slot, phrase in filled if slot.name}
+        bound |= {slot.owner: phrase.owner for slot, phrase in filled if slot.owner and phrase.owner}
+        return Match(bound, tuple(phrase for slot, phrase in filled if not slot.name), tuple(free))
+
+
+def _as_active(clause: Clause) -> tuple[Phrase | None, list[Phrase]]:
+    """The doer and the other phrases, so that one rule serves both voices."""
+    subject = clause.subject
+    others = [phrase for phrase in clause.phrases if phrase is not subject]
+    if not clause.passive or subject is None:
+        return subject, others
+    agent = next(
+        (p for p in others if p.marker == "by" and p.nominal and not p.types & {"time", "place"}), None
+    )
+    patient = subject._replace(role=Role.RECIPIENT if clause.find(Role.OBJECT) else Role.OBJECT)
+    return agent, [patient, *(phrase for phrase in others if phrase is not agent)]
+
+
+def _candidates(slot: Slot, free: list[Phrase], filled: list[tuple[Slot, Phrase]]) -> Iterable[Phrase]:
+    if slot.word:
+        return free
+    if not slot.markers:
+        clausal = slot.types & CLAUSE_TYPES
+        return (p for p in free if not p.marker and (clausal or p.role in (Role.OBJECT, Role.COMPLEMENT)))
+    # The parser hangs "from a pawnbroker" now on the verb and now on its object.
+    nested = [
+        part
+        for own, phrase in filled
+        if phrase.role is not Role.SUBJECT
+        for part in phrase.tail
+        if part.marker != "of" or not own.name
+    ]
+    dative = not slot.markers.isdisjoint(("to", "for"))
+    return (p for p in (*free, *nested) if p.marker in slot.markers or dative and p.role is Role.RECIPIENT)
+
+
+def read_pattern(text: str) -> Pattern:
+    body = text.strip().removesuffix("...").rstrip()
+    first = ITEM.match(body)
+    verbs = re.compile(r"\s+([a-z|]+)(?=\s|$)").match(body, first.end()) if first else None
+    if not first or not verbs:
+        raise RuleError(f"{text!r} must begin with a subject and a verb, like 'X:person buy'.")
+    slots, place = [], verbs.end()
+    while place < len(body):
+        if not (item := ITEM.match(body, place)):
+            raise RuleError(f"Cannot read {body[place:].strip()!r} in {text!r}.")
+        slots.append(_slot(item))
+        place = item.end()
+    return Pattern(_slot(first), tuple(verbs[1].split("|")), tuple(slots), text.strip().endswith("..."))
+
+
+def _slot(item: re.Match[str]) -> Slot:
+    def choices(text: str | None) -> frozenset[str]:
+        return frozenset(split((text or "").replace("|", " ")))
+
+    restrictions = choices(item["types"])
+    types = frozenset(name for name in restrictions if name[0] not in "=!")
+    banned = frozenset(name[1:] for name in restrictions if name[0] == "!")
+    known = table("types").keys() | CLAUSE_TYPES | OTHER_TYPES
+    if unknown := {name for name in types | banned if not name.startswith("=")} - known:
+        raise RuleError(f"There is no type {min(unknown)!r}; there are: {', '.join(sorted(known))}.")
+    return Slot(
+        name=item["name"] or "",
+        markers=choices(item["markers"]),
+        types=types,
+        banned=banned,
+        lemmas=choices(item["word"] or item["nouns"]) | {name[1:] for name in restrictions if name[0] == "="},
+        before=tuple(map(choices, (item["before"] or "").split())),
+        owner=item["owner"] or "",
+        word=bool(item["word"]),
+        optional=bool(item["optional"]),
+    )

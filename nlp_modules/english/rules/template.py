@@ -1,0 +1,155 @@
+"""The right side of a rule: "Z sell Y to X", "Y not be alive". docs/rules.md has the notation."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from nlp_modules.english.data import words
+from nlp_modules.english.grammar import definite, is_quantified, trim
+from nlp_modules.errors import RuleError
+from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Word
+
+VARIABLE = re.compile(r"(@?)([A-HJ-Z])(?:'s_(\w+))?")
+FLAGS = ("not", "had", "being", "can", "could", "would", "will")
+REST = "*"
+
+
+class Part(NamedTuple):
+    """A variable with the preposition before it, or a run of plain words."""
+
+    name: str = ""
+    marker: str = ""
+    owned: str = ""
+    text: str = ""
+
+
+class Template(NamedTuple):
+    subject: Part
+    flags: frozenset[str]
+    verb: str
+    parts: tuple[Part, ...]
+
+    @property
+    def names(self) -> set[str]:
+        return {part.name for part in (self.subject, *self.parts) if part.name}
+
+    def build(self, like: Clause, bound: Mapping[str, Phrase], rest: Sequence[Phrase] = ()) -> Clause | None:
+        if not self.names <= bound.keys():
+            return None
+        negated = "not" in self.flags
+        subject = _phrase(self.subject, Role.SUBJECT, bound)
+        if negated and any(is_quantified(bound[name]) for name in self.names):
+            return None  # "Every guest did not stay" has two readings.
+        known = self.subject.name and bound[self.subject.name].role is not Role.SUBJECT
+        if negated or known and subject.determiner in ("a", "an"):
+            subject = definite(subject)
+        phrases = [subject]
+        for part in self.parts:
+            if part.text == REST:
+                phrases += rest
+            elif noun := self.verb == "be" and re.fullmatch(r"an? (\w+)", part.text):
+                phrases.append(_predicate_noun(noun[1], subject))
+            else:
+                phrases.append(_phrase(part, self._role(part), bound))
+        return like._replace(
+            verb=Word.new(self.verb),
+            phrases=tuple(phrases),
+            perfect="had" in self.flags,
+            progressive="being" in self.flags,
+            passive=False,
+            negated=negated,
+            modal=next((flag for flag in FLAGS[3:] if flag in self.flags), ""),
+            fixed=False,
+        )
+
+    def _role(self, part: Part) -> Role:
+        if part.marker:
+            return Role.OBLIQUE
+        if part.text in words("particles"):
+            return Role.PARTICLE
+        return Role.COMPLEMENT if self.verb == "be" or part.text else Role.OBJECT
+
+
+def _phrase(part: Part, role: Role, bound: Mapping[str, Phrase]) -> Phrase:
+    if part.text:
+        plural = role is Role.SUBJECT and part.text.split()[-1] in words("plural_nouns")
+        kind = Kind.PRONOUN if role is Role.SUBJECT and " " not in part.text else Kind.VERBATIM
+        return Phrase(role, kind, Word.new(part.text), plural=plural)
+    phrase = bound[part.name]
+    if phrase.monotone is Monotone.UP:
+        phrase = trim(phrase)
+    marker = _locative(phrase) if part.marker == "@" else part.marker
+    phrase = phrase._replace(role=role, marker="", fronted=False, preverbal=False, unsure=False)
+    if part.owned:
+        owner = phrase._replace(pronoun=phrase.pronoun or _pronoun(phrase))
+        plural = part.owned.endswith("s") and not part.owned.endswith("ss")
+        phrase = Phrase(role, Kind.NOUN, Word(part.owned, part.owned), owner=owner, plural=plural, fixed=True)
+    return phrase._replace(marker=marker)
+
+
+def _predicate_noun(noun: str, subject: Phrase) -> Phrase:
+    """ "Be a thief" agrees with its subject: "they were thieves"."""
+    plural = subject.plural and subject.head.lemma != "you" or subject.conjunction == "and"
+    return Phrase(
+        Role.COMPLEMENT,
+        Kind.NOUN,
+        Word.new(noun),
+        determiner="" if plural else "a",
+        plural=plural,
+        fixed=True,
+    )
+
+
+def _pronoun(phrase: Phrase) -> str:
+    if phrase.kind is Kind.PRONOUN:
+        return ""
+    if phrase.plural or phrase.conjuncts:
+        return "they"
+    if "person" not in phrase.types:
+        return "it"
+    return "he" if "male" in phrase.types else "she" if "female" in phrase.types else "they"
+
+
+def _locative(place: Phrase) -> str:
+    noun = place.head.lemma.lower().split()[-1]
+    if "person" in place.types:
+        return "with"
+    if noun in words("on_places"):
+        return "on"
+    return "at" if noun in words("at_places") or "event" in place.types else "in"
+
+
+@lru_cache(4096)
+def read_template(text: str) -> Template:
+    first, *tokens = text.split() or [""]
+    flags = set()
+    while tokens and tokens[0] in FLAGS:
+        flags.add(tokens.pop(0))
+    if not tokens or not re.fullmatch(r"[a-z]+", tokens[0]):
+        raise RuleError(f"{text!r} must begin with a subject and a verb, like 'X own Y'.")
+    return Template(
+        _parts([first.replace("_", " ") if first.islower() and "'" not in first else first])[0],
+        frozenset(flags),
+        tokens[0],
+        _parts(tokens[1:]),
+    )
+
+
+def _parts(tokens: list[str]) -> tuple[Part, ...]:
+    parts: list[Part] = []
+    run: list[str] = []
+    for token in [*tokens, ""]:
+        variable = VARIABLE.fullmatch(token)
+        if token not in ("", REST) and not variable:
+            run.append(token)
+            continue
+        marker = run.pop() if variable and run and run[-1] in words("prepositions") else ""
+        if run:
+            parts.append(Part(text=" ".join(run)))
+            run = []
+        if variable:
+            parts.append(Part(variable[2], variable[1] or marker, (variable[3] or "").replace("_", " ")))
+        elif token:
+            parts.append(Part(text=REST))
+    return tuple(parts)

@@ -1,0 +1,87 @@
+"""State an embedded clause as fact, and let its context decide the label.
+
+"He managed to escape" entails "He escaped"; "He forgot to pay" contradicts "He paid"; "He hoped to win"
+leaves "He won" open.
+"""
+
+from collections.abc import Iterator
+
+from nlp_modules.module import Context, Module, Relation, Stage, Step
+from nlp_modules.story import Clause, Monotone, Status, Tense
+
+UNDECIDED_VERB = 0.86
+
+
+class Factuality(Module):
+    name = "factuality"
+    summary = "Watson weighs what is only claimed, wished or attempted against what is so."
+    level = 3
+    stage = Stage.EXTRACT
+    starts_from = frozenset({Relation.FORWARD, Relation.ALTERNATION, Relation.INDEPENDENT})
+
+    def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
+        if clause.status is Status.OPEN:
+            yield from self._open(clause, context)
+            return
+        if clause.ground:
+            word = clause.ground.removeprefix("verb:")
+            outcome = "happened" if clause.status is Status.ASSERTED else "did not happen"
+            yield self.step(
+                clause,
+                Relation.EQUIVALENT,
+                clause.ground,
+                f"“{word}” shows that it {outcome}.",
+                confidence=0.95,
+            )
+        if clause.status is Status.ASSERTED:
+            yield from self._qualified(clause, context)
+
+    def _open(self, clause: Clause, context: Context) -> Iterator[Step]:
+        undecided = context.language.table("factuality")["undecided"]
+        ground, _, verb = clause.ground.partition(":")
+        confidence = (
+            UNDECIDED_VERB * (verb in undecided["verb"].split()) if verb else undecided.get(ground, 0)
+        )
+        told = sum(other.verb.lemma == clause.verb.lemma for other in context.story.clauses) > 1
+        if not confidence or told and clause.verb.lemma not in context.language.words("function_words"):
+            return
+        # The rest of the story usually tells how a wish or an attempt turned out.
+        confidence *= 0.85 ** min(2, context.story.clauses[-1].sentence - clause.sentence)
+        if clause.modal in ("", "will", "would"):
+            fact = clause._replace(modal="") if clause.tense is Tense.PAST else clause
+            yield self.step(
+                fact, Relation.EQUIVALENT, clause.ground, "The story leaves this open.", confidence=confidence
+            )
+
+    def _qualified(self, clause: Clause, context: Context) -> Iterator[Step]:
+        language = context.language
+        for phrase in clause.phrases:
+            word = phrase.head.lemma
+            if word in language.words("near_misses") and phrase.preverbal and not clause.negated:
+                yield self.step(
+                    clause.swap(phrase, None), Relation.ALTERNATION, word, "It came close, but no more."
+                )
+            elif word in language.table("factuality")["adverbs"]["undecided"].split():
+                yield self.step(
+                    clause.swap(phrase, None),
+                    Relation.INDEPENDENT,
+                    word,
+                    "The story only says that it may be so.",
+                )
+            elif (
+                phrase.conjunction == language.table("templates")["either"]
+                and clause.monotone is Monotone.UP
+                and phrase.nominal
+            ):
+                article = (
+                    phrase.determiner.split()[-1:]
+                    if len(phrase.determiner.split()) > 1 or phrase.conjuncts[0].determiner
+                    else []
+                )
+                first = phrase._replace(conjuncts=(), determiner="".join(article))
+                for member in (first, *phrase.conjuncts[:2]):
+                    if language.is_definite(member):
+                        one = member._replace(role=phrase.role, marker=phrase.marker)
+                        yield self.step(
+                            clause.swap(phrase, one), Relation.REVERSE, "or", "It may have been the other."
+                        )

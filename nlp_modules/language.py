@@ -1,0 +1,75 @@
+"""All that a module may ask of a language. Words, tags, word order and inflection stay behind it."""
+
+from collections.abc import Iterator, Mapping
+from enum import StrEnum
+from typing import Any, NamedTuple, Protocol
+
+from nlp_modules.lexicon import Lexicon
+from nlp_modules.story import Clause, Phrase, Story
+
+
+class Consequence(StrEnum):
+    """The paper's three types of inference, and two that make the other labels."""
+
+    EQUALITY = "equality"  # the same event in other words
+    EFFECT = "effect"
+    PRECONDITION = "precondition"
+    EXCLUDES = "excludes"
+    GUESS = "guess"  # might well be so, but need not
+
+
+class Inference(NamedTuple):
+    clause: Clause
+    consequence: Consequence
+    rule: str
+    confidence: float
+
+
+class Language(Protocol):
+    code: str
+    lexicon: Lexicon
+
+    def analyse(self, text: str) -> Story:
+        """Parse a text and resolve its pronouns, or raise a StoryError."""
+
+    def realise(self, clause: Clause) -> str: ...
+
+    def say(self, phrase: Phrase) -> str: ...
+
+    def say_verb(self, clause: Clause) -> str: ...
+
+    def mark(self, clause: Clause) -> Clause:
+        """Work out the monotonicity marks again, after a change."""
+
+    def table(self, name: str) -> Mapping[str, Any]:
+        """One of the language's data files."""
+
+    def words(self, name: str) -> frozenset[str]:
+        """One of its word lists."""
+
+    def infer(self, book: str, clause: Clause) -> Iterator[Inference]:
+        """What the rules of one rule book make of a clause."""
+
+    def build(self, template: str, like: Clause, **phrases: Phrase) -> Clause | None:
+        """A clause from a template such as "X be in Y", in the tense of another."""
+
+    def reorderings(self, clause: Clause) -> Iterator[tuple[str, Clause]]:
+        """The other word orders that the language allows, each with its name."""
+
+    def negate(self, clause: Clause) -> Clause | None: ...
+
+    def is_whole(self, clause: Clause) -> bool:
+        """Whether the verb has all that it needs, after phrases were dropped."""
+
+    def is_adjunct(self, phrase: Phrase, clause: Clause) -> bool:
+        """Whether a phrase only adds a circumstance, such as a time, place or manner."""
+
+    def rename(self, phrase: Phrase, noun: str) -> Phrase | None: ...
+
+    def definite(self, phrase: Phrase) -> Phrase: ...
+
+    def trim(self, phrase: Phrase) -> Phrase: ...
+
+    def is_definite(self, phrase: Phrase) -> bool: ...
+
+    def is_quantified(self, phrase: Phrase) -> bool: ...
