@@ -1,0 +1,111 @@
+// One case, from the retelling to the summary. The server holds the state; this draws it and sends answers.
+
+import { sayAnswer, showAftermath } from "./aftermath.js";
+import { deliver } from "./api.js";
+import { deduction, gain, offer, oneAtATime, onVerdict, redraw, say, show } from "./dialogue.js";
+import { $, count, el, notice } from "./dom.js";
+import { lead, UNPAID_STORY } from "./lines.js";
+import { announceRank, showSummary, showTotal } from "./progress.js";
+import { askRetelling, showRetelling } from "./retelling.js";
+import { thisDevice } from "./store.js";
+import { storyForm } from "./story-form.js";
+
+const id = Number($("#case").dataset.id);
+const api = `/api/cases/${id}`;
+const outbox = `outbox-${id}`;
+
+let state;
+let marks;
+
+const fetchCase = () => deliver(api, undefined, "GET");
+const leadFor = (turnNumber) => lead(id * 5 + turnNumber);
+
+function greet({ kind, story, points, unpaid }) {
+  const told = `${count(story.clauses, "clause")}, ${count(story.verbs, "verb")} and ${count(story.names, "name")}`;
+  const words = kind === "told" ? `A pretty problem, Holmes! I count ${told}.` : "Read this case, Holmes. I have my theories.";
+  say("watson", el("p", {}, UNPAID_STORY[unpaid] ?? words, gain(points)));
+}
+
+function draw(fresh) {
+  state = fresh;
+  showTotal(state.player);
+  const marked = state.retelling.every((line) => line.confirmed !== null);
+  const retelling = !marked && !state.turns.length && !state.undone;
+  redraw(() => {
+    greet(state);
+    if (marked && state.retelling.length) showRetelling(state);
+    state.turns.forEach((turn, number) => {
+      deduction(leadFor(number), turn.text);
+      showAftermath(id, turn, sayAnswer(turn));
+    });
+  });
+  if (!retelling) return goOn();
+  $("#count").textContent = "First, check Watson’s notes";
+  marks = askRetelling(state);
+}
+
+function goOn() {
+  announceRank(state.player);
+  $("#undo").hidden = !state.turns.length || Boolean(state.undone);
+  $("#skip").hidden = !state.next;
+  $("#count").textContent = state.next ? `Deduction ${state.turns.length + 1}` : "The case is closed";
+  if (state.next) {
+    const again = state.undone?.counts ? "Once more, then:" : "Once more, though it cannot count now that you have heard others:";
+    deduction(state.undone ? again : leadFor(state.turns.length), state.next.text);
+  } else if (state.turns.length) {
+    showSummary(state);
+  } else {
+    say("watson", "I can draw nothing more from this, Holmes. Add a sentence or two, or let us try another.");
+  }
+  offer(state.next ? "verdicts" : "closed");
+}
+
+/** The answer is kept on this device until the server has it, even if the page is closed meanwhile. */
+async function post(turn) {
+  thisDevice.set(outbox, turn);
+  try {
+    if (turn.answer === "skip") return await deliver(`${api}/skips`, { hypothesis_id: turn.id });
+    return await deliver(`${api}/judgments`, { hypothesis_id: turn.id, verdict: turn.answer });
+  } finally {
+    thisDevice.set(outbox, null);
+  }
+}
+
+async function answer(choice) {
+  const turn = { ...state.next, answer: choice };
+  const said = sayAnswer(turn);
+  const { points, shown, next, ...standing } = await post(turn);
+  state.turns.push({ ...turn, points, shown });
+  showAftermath(id, state.turns.at(-1), said);
+  state = next ? { ...state, next, undone: null, player: { ...state.player, ...standing } } : await fetchCase();
+  showTotal(state.player);
+  goOn();
+}
+
+/** After a refusal, such as a case that moved on in another tab, show what the server holds. */
+async function recover(error) {
+  notice(error.message);
+  await fetchCase().then(draw, () => location.reload());
+}
+
+function on(selector, work) {
+  $(selector).addEventListener("click", () => oneAtATime(() => work().catch(recover)));
+}
+
+function addSentences() {
+  const room = Number($("#case").dataset.limit) - [...state.story.text].length - 2;
+  const form = $("#log textarea") ? $("#log") : show(storyForm({ label: "What happened next?", room, continues: id }));
+  form.querySelector("textarea").focus();
+}
+
+onVerdict((verdict) => answer(verdict).catch(recover));
+on("#skip", () => answer("skip"));
+on("#undo", async () => draw(await deliver(`${api}/undo`, { hypothesis_id: state.turns.at(-1).id })));
+on("#confirm", async () => draw(await deliver(`${api}/retelling`, { confirmed: marks })));
+$("#add").addEventListener("click", addSentences);
+$("#report").addEventListener("click", () => $("#report-dialog").showModal());
+$("#cancel-report").addEventListener("click", () => $("#report-dialog").close());
+
+const unsent = thisDevice.get(outbox);
+if (unsent) await post(unsent).catch((error) => notice(error.message));
+await fetchCase().then(draw, (error) => notice(error.message, { stay: true }));

@@ -1,0 +1,62 @@
+// What the characters say. Watson's leads are picked by number alone, and none leans towards an answer.
+
+const pick = (lines) => (number) => lines[number % lines.length];
+
+export const lead = pick([
+  "I put it to you, Holmes:",
+  "What do you make of this?",
+  "It came to me in the cab:",
+  "I have applied your methods:",
+  "From page nine of my notebook:",
+  "Your opinion, if you can spare the violin:",
+  "I thought of this over the kippers:",
+  "Try this in your pipe:",
+  "Before I send it to the Strand:",
+  "I jotted this on my cuff:",
+  "Put your glass to this one:",
+  "While you were pacing, I wrote:",
+  "Mrs. Hudson says I should ask you:",
+  "Between two patients, it struck me:",
+  "Another, while the kettle boils:",
+  "Do stop shooting the wall, and listen:",
+  "I shall keep a perfectly straight face:",
+]);
+
+export const retell = pick([
+  "Let me read back my notes. Have I anything wrong?",
+  "This is how I took it down. Did I mishear?",
+  "The facts first, as you always say. Have I muddled any?",
+]);
+
+const RETORTS = {
+  entailment: pick(["Elementary.", "You scintillate today.", "Sound as a sovereign.", "I could not put it better.", "We shall make a detective of you."]),
+  neutral: pick(["Data, Watson! I need data.", "You run ahead of the facts.", "Possible. Merely possible.", "The story keeps its counsel.", "No bricks without clay."]),
+  contradiction: pick(["The facts object.", "Eliminate the impossible.", "You see, but you do not observe.", "Ingenious, and quite wrong.", "Read it again, old fellow."]),
+  nonsense: pick(["Have you been at the brandy?", "In English, if you please.", "Sit down, my dear fellow.", "That cipher defeats even me.", "Physician, heal thy grammar."]),
+  skip: pick(["Let us pass over that one.", "A three-pipe problem. Later.", "I reserve my opinion."]),
+};
+
+export const retort = (answer, number) => RETORTS[answer](number);
+
+export const scoff = pick([
+  "Theories, Mr. Holmes! The Yard says:",
+  "Twenty years on the force, and I say:",
+  "With respect, sir, any constable would say:",
+  "You amateurs do amuse me. It is plainly:",
+  "I have already told the papers:",
+]);
+
+export const UNPAID_STORY = {
+  repeat: "I have heard this one before, Holmes, so it earns nothing.",
+  held: "An admin must read this before others may. Until then it is between us, and earns no points.",
+  enough: "You have had all of today’s points for stories, but I am still listening.",
+  standing: "Stories earn nothing until your verdicts are back on form, Holmes.",
+};
+
+export const UNPAID_VERDICT = {
+  changed: "Changed after seeing other opinions: no vote, no points.",
+  repeat: "No points: you have been through this story before.",
+  held: "No points while the story awaits an admin.",
+  echo: "No points: this case was already played on your network. “Next case” pays in full.",
+  standing: "Fewer points for now: some recent verdicts missed known answers. Careful ones restore them.",
+};

@@ -1,0 +1,1 @@
+"""From judgments to labels, and from labels to files."""

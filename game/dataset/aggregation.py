@@ -1,0 +1,103 @@
+"""Label statistics over plain workers and labels, with no storage in sight.
+
+These are the two steps of Dawid and Skene's model. `Reliability.observe` learns a worker's confusion
+matrix from answers whose truth is known; `distribution` turns votes into a probability for each label.
+The prior is a mixture: a worker is either careful, and mostly right, or careless, with answers that
+do not depend on the truth at all. That finds a guesser in a handful of answers, where a single
+Dirichlet prior needs dozens.
+
+Labels are the numbers 0 to k - 1.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from math import exp, lgamma, log
+from typing import NamedTuple
+
+CAREFUL_SHARE = 0.75
+CAREFUL_ACCURACY = 0.8
+PRIOR_ANSWERS = 10.0
+"""How many answers the prior of each row of a careful worker's matrix is worth."""
+MEMORY = 0.98
+"""What an answer keeps of its weight with each later one, so that trust once won can be lost."""
+
+Tally = list[list[float]]
+"""Counts of answers: a row for each truth, a column for each answer."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reliability:
+    tally: Tally
+    trust: float
+    """The probability that the worker is careful."""
+
+    @classmethod
+    def unknown(cls, labels: int) -> "Reliability":
+        return cls([[0.0] * labels for _ in range(labels)], CAREFUL_SHARE)
+
+    @property
+    def evidence(self) -> float:
+        return sum(map(sum, self.tally))
+
+    def observe(self, truth: int, answer: int) -> "Reliability":
+        tally = [[round(count * MEMORY, 4) for count in row] for row in self.tally]
+        tally[truth][answer] += 1
+        return Reliability(tally, _trust(tally))
+
+    def likelihoods(self, answer: int) -> list[float]:
+        """For each truth, the probability that this worker gives `answer`."""
+        size = len(self.tally)
+        careless = (sum(row[answer] for row in self.tally) + 1) / (self.evidence + size)
+        return [
+            self.trust * (row[answer] + _prior(truth, answer, size)) / (sum(row) + PRIOR_ANSWERS)
+            + (1 - self.trust) * careless
+            for truth, row in enumerate(self.tally)
+        ]
+
+
+class Vote(NamedTuple):
+    worker: Reliability
+    label: int
+    weight: float = 1.0
+    """Below one for workers who may not be independent of each other."""
+
+
+def distribution(votes: Iterable[Vote], labels: int) -> list[float]:
+    """The probability of each label, given the votes on one item."""
+    scores = [0.0] * labels
+    for vote in votes:
+        for truth, likelihood in enumerate(vote.worker.likelihoods(vote.label)):
+            scores[truth] += vote.weight * log(likelihood)
+    return _normalise(scores)
+
+
+def entropy(probabilities: Sequence[float]) -> float:
+    """From 0 for a certain label to 1 for no idea."""
+    return -sum(p * log(p) for p in probabilities if p) / log(len(probabilities))
+
+
+def _prior(truth: int, answer: int, labels: int) -> float:
+    return PRIOR_ANSWERS * (CAREFUL_ACCURACY if truth == answer else (1 - CAREFUL_ACCURACY) / (labels - 1))
+
+
+def _trust(tally: Tally) -> float:
+    size = len(tally)
+    careful = sum(
+        _log_evidence(row, [_prior(truth, answer, size) for answer in range(size)])
+        for truth, row in enumerate(tally)
+    )
+    careless = _log_evidence([sum(column) for column in zip(*tally, strict=True)], [1.0] * size)
+    return _normalise([careful + log(CAREFUL_SHARE), careless + log(1 - CAREFUL_SHARE)])[0]
+
+
+def _log_evidence(counts: Sequence[float], prior: Sequence[float]) -> float:
+    """The log probability of a sequence with these counts under a Dirichlet prior."""
+    cells = sum(lgamma(count + alpha) - lgamma(alpha) for count, alpha in zip(counts, prior, strict=True))
+    return cells + lgamma(sum(prior)) - lgamma(sum(prior) + sum(counts))
+
+
+def _normalise(scores: Sequence[float]) -> list[float]:
+    best = max(scores)
+    odds = [exp(score - best) for score in scores]
+    total = sum(odds)
+    return [value / total for value in odds]

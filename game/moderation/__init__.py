@@ -1,0 +1,1 @@
+"""Keeping abuse away from players: screening, reports, the queue and bans."""

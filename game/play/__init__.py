@@ -1,0 +1,1 @@
+"""The game loop: stories, cases, verdicts and what they earn."""

@@ -1,0 +1,23 @@
+"""What the worker processes load. The imports are heavy, and never happen in the web process."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+from generation.resources import Resources
+
+
+def load_watson(resources: Resources) -> Callable[..., Any]:
+    from generation import Watson
+
+    watson = Watson.load(resources)
+    watson.study("The butler opened the door.")  # so that no player waits for what loads on first use
+    return watson.study
+
+
+def load_lestrade(resources: Resources) -> Callable[..., Any]:
+    from generation.nli import NliModel
+
+    if hasattr(os, "nice"):
+        os.nice(10)  # nobody waits for Lestrade
+    return NliModel(resources.nli_model).judge

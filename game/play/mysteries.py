@@ -1,0 +1,72 @@
+"""The mysteries that ship with the game, and their model-labelled check pairs."""
+
+import tomllib
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from sqlalchemy import select
+
+from game.errors import Unavailable
+from game.play import novelty, stories
+from game.play.wording import gist
+from game.players.ranks import RANKS
+from game.storage import tables
+from game.storage.database import Database, Record, Tx
+from generation.results import Hypothesis, Study
+
+
+@cache
+def shipped(name: str, table: str) -> list[dict[str, Any]]:
+    text = (files(__package__) / "data" / f"{name}.toml").read_text(encoding="utf-8")
+    return list(tomllib.loads(text)[table])
+
+
+def stock(database: Database, study: Callable[..., Study]) -> None:
+    """Store the mysteries that are not stored yet, a transaction each, so that a cut-off start goes on."""
+    with database.read() as tx:
+        missing = [
+            entry for entry in shipped("mysteries", "mystery") if not stories.with_text(tx, entry["text"])
+        ]
+    for entry in missing:
+        # The best of all levels would leave a beginner with only a few.
+        plain, rich = (study(entry["text"], level=rank.level) for rank in (RANKS[0], RANKS[-1]))
+        with database.write() as tx:
+            if not stories.with_text(tx, entry["text"]):
+                _store(tx, entry["title"], entry["text"], plain, rich)
+
+
+def all_public(tx: Tx) -> list[Record]:
+    table = tables.stories
+    return list(
+        tx.all(select(table).where(table.c.title > "", table.c.status == "public").order_by(table.c.title))
+    )
+
+
+def of_the_day(tx: Tx) -> Record:
+    mysteries = sorted(all_public(tx), key=lambda story: story.digest)
+    if not mysteries:
+        raise Unavailable("The morning post has not come yet, Holmes. Try again in a moment.")
+    return mysteries[tx.now.toordinal() % len(mysteries)]
+
+
+def _store(tx: Tx, title: str, text: str, plain: Study, rich: Study) -> None:
+    story = stories.add_story(tx, text, plain, title=title)
+    novelty.remember(tx, story.id, novelty.measure(tx, text))
+    checks = [check for check in shipped("checks", "check") if check["mystery"] == title]
+    taken = {gist(check["hypothesis"]) for check in checks}
+    made = sorted([*plain.hypotheses, *rich.hypotheses], key=lambda hypothesis: -hypothesis.score)
+    entries: list[Hypothesis | dict[str, Any]] = [
+        hypothesis for hypothesis in stories.unasked(tx, story, made) if gist(hypothesis.text) not in taken
+    ]
+    # A pair's id is sent to the browser, so the checks must not have a block of their own.
+    for check in checks:
+        entries.insert(tx.rng.randint(0, len(entries)), check)
+    for entry in entries:
+        if isinstance(entry, Hypothesis):
+            stories.add_hypothesis(tx, story.id, entry)
+        else:
+            stories.add_pair(
+                tx, story.id, entry["hypothesis"], "starter", gold=entry["label"], gold_source="starter"
+            )

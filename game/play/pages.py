@@ -1,0 +1,89 @@
+"""The pages of the game. None of them stores anything."""
+
+from contextlib import suppress
+from datetime import timedelta
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query, Request, Response
+
+from game.errors import NotFound, Unavailable
+from game.play import casebook, cases, mysteries, stories
+from game.players import ledger, progress
+from game.storage import tables
+from game.web.context import PathId, browsing, reading
+from game.web.pages import render
+from nlp_modules.module import registry
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/")
+def home(request: Request) -> Response:
+    with browsing(request) as (tx, player):
+        daily = None
+        with suppress(Unavailable):
+            daily = mysteries.of_the_day(tx)
+        if player is None:
+            return render(request, "welcome.html", None, daily=daily)
+        since = tx.now - timedelta(days=7)
+        return render(
+            request,
+            "home.html",
+            player,
+            daily=daily,
+            solved=daily and casebook.closed_today(tx, player, daily),
+            unfinished=casebook.unfinished(tx, player),
+            streak=progress.streak(tx, player),
+            later=ledger.earned(tx, player.id, "confirmation", "lestrade", "correction", since=since),
+        )
+
+
+@router.get("/first-case")
+def first_case(request: Request) -> Response:
+    with browsing(request) as (_, player):
+        return render(request, "lesson.html", player)
+
+
+@router.get("/tell")
+def tell(request: Request) -> Response:
+    with browsing(request) as (_, player):
+        return render(request, "tell.html", player)
+
+
+@router.get("/cases/{case_id}")
+def case(request: Request, case_id: PathId) -> Response:
+    with reading(request) as (tx, player):
+        found = cases.require(tx, player, case_id)
+        return render(request, "case.html", player, case=found, story=tx.get(tables.stories, found.story_id))
+
+
+@router.get("/s/{slug}")
+def shared(request: Request, slug: Annotated[str, Path(pattern=r"^\w{1,32}$")]) -> Response:
+    with browsing(request) as (tx, player):
+        story = stories.with_slug(tx, slug)
+        if story is None:
+            raise NotFound("That story has been withdrawn, Holmes, or the link is not whole.")
+        return render(request, "shared.html", player, story=story)
+
+
+@router.get("/casebook")
+def own_stories(request: Request, page: Annotated[int, Query(ge=1, le=100_000)] = 1) -> Response:
+    with browsing(request) as (tx, player):
+        entries, older = casebook.entries(tx, player, page) if player else ([], False)
+        profile = player and progress.profile(tx, player)
+        return render(
+            request, "casebook.html", player, entries=entries, older=older, page=page, profile=profile
+        )
+
+
+@router.get("/boards")
+def boards(request: Request) -> Response:
+    with browsing(request) as (tx, player):
+        weekly, ever = (progress.board(tx, player, weekly=weekly) for weekly in (True, False))
+        return render(request, "boards.html", player, weekly=weekly, ever=ever)
+
+
+@router.get("/rules")
+def how_to_play(request: Request) -> Response:
+    with browsing(request) as (_, player):
+        return render(request, "rules.html", player, modules=list(registry().values()))

@@ -1,0 +1,147 @@
+"""The API of the game loop."""
+
+from typing import Any, Literal
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from game.dataset.votes import Verdict
+from game.errors import NotFound, Unavailable
+from game.moderation import queue
+from game.play import cases, corrections, judging, mysteries, retelling, stories, telling
+from game.play.transcript import transcript
+from game.play.wording import tidy
+from game.play.workers import BUSY
+from game.web.context import Id, PathId, address_of, game_of, limit, reading, writing
+
+START_SECONDS = 20
+"""How long a request for an old story waits for a server that has just started."""
+
+router = APIRouter(prefix="/api/cases")
+
+
+class NewCase(BaseModel):
+    """At most one of `text`, `story` and `daily`; with none, the game chooses an old story."""
+
+    # A misspelt "text" must not be taken for a wish for an old story.
+    model_config = ConfigDict(extra="forbid")
+
+    text: str | None = None
+    continues: Id | None = None
+    story: str | None = Field(None, pattern=r"^[0-9a-f]{1,32}$")
+    daily: Literal[True] | None = None
+
+    @model_validator(mode="after")
+    def one_wish(self) -> "NewCase":
+        if [self.text, self.story, self.daily].count(None) < 2:
+            raise ValueError("give only one of text, story and daily")
+        if self.continues is not None and self.text is None:
+            raise ValueError("continues needs the text to add")
+        return self
+
+
+class Question(BaseModel):
+    hypothesis_id: Id
+
+
+class Judgment(Question):
+    verdict: Verdict
+
+
+class Marks(BaseModel):
+    confirmed: dict[Id, bool]
+
+
+class Sentence(BaseModel):
+    text: str
+
+
+class Report(BaseModel):
+    reason: str = Field(max_length=300)
+
+
+@router.post("/{case_id}/judgments")
+def judge(request: Request, case_id: PathId, body: Judgment) -> Response:
+    with writing(request) as (tx, player):
+        return JSONResponse(judging.judge(tx, player, case_id, body.hypothesis_id, body.verdict))
+
+
+@router.post("")
+def open_case(request: Request, body: NewCase) -> dict[str, Any]:
+    if body.text is not None:
+        return _tell(request, body.text, body.continues)
+    if not game_of(request).ready.wait(START_SECONDS):
+        raise Unavailable(BUSY)
+    with writing(request) as (tx, player):
+        if body.daily:
+            case = cases.open_old(tx, player, mysteries.of_the_day(tx), "daily")
+        elif body.story is None:
+            case = cases.open_old(tx, player)
+        elif story := stories.with_slug(tx, body.story):
+            case = cases.open_old(tx, player, story, "shared")
+        else:
+            raise NotFound("That story has been withdrawn, Holmes. Let us find another.")
+        return transcript(tx, player, case.id)
+
+
+def _tell(request: Request, text: str, continues: int | None) -> dict[str, Any]:
+    with reading(request) as (tx, player):
+        draft = telling.draft(tx, player, text, continues)
+    limit(request, "stories by a player", player.id)
+    limit(request, "stories from an address", address_of(request))
+    # No transaction is open while Watson thinks.
+    study = game_of(request).watson.call(draft.text, top=draft.top, level=draft.level, told_on=tx.now.date())
+    with writing(request) as (tx, player):
+        return transcript(tx, player, telling.tell(tx, player, draft, study).id)
+
+
+@router.get("/{case_id}")
+def show_case(request: Request, case_id: PathId) -> dict[str, Any]:
+    with reading(request) as (tx, player):
+        return transcript(tx, player, case_id)
+
+
+@router.post("/{case_id}/retelling")
+def mark_lines(request: Request, case_id: PathId, body: Marks) -> dict[str, Any]:
+    with writing(request) as (tx, player):
+        retelling.mark(tx, player, case_id, body.confirmed)
+        return transcript(tx, player, case_id)
+
+
+@router.post("/{case_id}/skips")
+def skip(request: Request, case_id: PathId, body: Question) -> dict[str, Any]:
+    with writing(request) as (tx, player):
+        return judging.skip(tx, player, case_id, body.hypothesis_id)
+
+
+@router.post("/{case_id}/undo")
+def undo(request: Request, case_id: PathId, body: Question) -> dict[str, Any]:
+    with writing(request) as (tx, player):
+        judging.undo(tx, player, case_id, body.hypothesis_id)
+        return transcript(tx, player, case_id)
+
+
+@router.post("/{case_id}/reasoning")
+def reasoning(request: Request, case_id: PathId, body: Question) -> dict[str, Any]:
+    with writing(request) as (tx, player):
+        return judging.reasoning(tx, player, case_id, body.hypothesis_id)
+
+
+@router.post("/{case_id}/hypotheses/{hypothesis_id}/correction", status_code=204)
+def correct_deduction(request: Request, case_id: PathId, hypothesis_id: PathId, body: Sentence) -> None:
+    with writing(request) as (tx, player):
+        corrections.correct_deduction(tx, player, case_id, hypothesis_id, body.text)
+
+
+@router.post("/{case_id}/lines/{line_id}/correction", status_code=204)
+def correct_line(request: Request, case_id: PathId, line_id: PathId, body: Sentence) -> None:
+    with writing(request) as (tx, player):
+        corrections.correct_line(tx, player, case_id, line_id, body.text)
+
+
+@router.post("/{case_id}/report", status_code=204)
+def report(request: Request, case_id: PathId, body: Report) -> None:
+    with writing(request) as (tx, player):
+        limit(request, "reports by a player", player.id)
+        queue.report(tx, player, cases.require(tx, player, case_id), tidy(body.reason))

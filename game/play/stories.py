@@ -1,0 +1,110 @@
+"""Store what Watson made of a story: the text, his retelling and his hypotheses."""
+
+import hashlib
+import secrets
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+
+from sqlalchemy import select
+
+from game.dataset.labels import find, priority
+from game.moderation.screening import objection
+from game.play.wording import gist
+from game.storage.database import Record, Tx
+from game.storage.tables import lines, pairs, stories
+from generation.results import Hypothesis, Line, Study
+from nlp_modules.module import registry
+
+
+def with_text(tx: Tx, text: str) -> Record | None:
+    return tx.first(select(stories).where(stories.c.digest == _digest(text)))
+
+
+def with_slug(tx: Tx, slug: str) -> Record | None:
+    return tx.first(select(stories).where(stories.c.slug == slug, stories.c.status == "public"))
+
+
+def add_story(tx: Tx, text: str, study: Study, **columns: Any) -> Record:
+    """Store a story and its retelling, but none of its hypotheses yet."""
+    slug = secrets.token_hex(5)
+    facts = {"language": study.language, "clauses": study.clauses, "verbs": study.verbs, "names": study.names}
+    row = {"slug": slug, "family": slug, "digest": _digest(text), "text": text, "created_at": tx.now}
+    story = tx.get(stories, tx.insert(stories, **row | facts | columns))
+    heard = (
+        tx.column(select(lines.c.text).where(lines.c.story_id == story.parent_id)) if story.parent_id else ()
+    )
+    asked = _worth_asking(study, set(heard), tx.rules.lines_a_case)
+    for line in study.retelling:
+        tx.insert(lines, story_id=story.id, asked=line in asked, **asdict(line))
+    return story
+
+
+def unasked(tx: Tx, story: Record, hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:
+    """Leave out what the retelling asks, and what this story or the one it continues has asked."""
+    versions = [story.id] if story.parent_id is None else _versions(tx, story)
+    said = [
+        story.text,
+        *tx.column(select(lines.c.text).where(lines.c.story_id.in_(versions), lines.c.asked)),
+        *tx.column(select(pairs.c.text).where(pairs.c.story_id.in_(versions))),
+    ]
+    seen = {gist(text) for text in said}
+    kept = []
+    for hypothesis in hypotheses:
+        # A synonym of an innocent word may not be innocent.
+        decent = story.status != "public" or not objection(hypothesis.text)
+        if decent and gist(hypothesis.text) not in seen:
+            seen.add(gist(hypothesis.text))
+            kept.append(hypothesis)
+    return kept
+
+
+def add_pair(tx: Tx, story_id: int, text: str, source: str, **columns: Any) -> int:
+    """Pairs are put to players in the order in which they were added."""
+    wanted = 0.0 if "gold" in columns else priority(find([], tx.rules))
+    row = {"story_id": story_id, "text": text, "source": source, "priority": wanted, "created_at": tx.now}
+    return int(tx.insert(pairs, rules_version=tx.rules.version, **row, **columns))
+
+
+def add_hypothesis(tx: Tx, story_id: int, hypothesis: Hypothesis) -> None:
+    add_pair(
+        tx,
+        story_id,
+        hypothesis.text,
+        "watson",
+        level=max((_levels().get(module, 1) for module in hypothesis.modules), default=1),
+        clause=hypothesis.clause,
+        expected=hypothesis.expected,
+        score=hypothesis.score,
+        steps=[asdict(step) for step in hypothesis.steps],
+    )
+
+
+def pair_saying(tx: Tx, story_id: int, text: str) -> Record | None:
+    siblings = tx.all(select(pairs).where(pairs.c.story_id == story_id))
+    return next((pair for pair in siblings if gist(pair.text) == gist(text)), None)
+
+
+@cache
+def _levels() -> dict[str, int]:
+    return {name: module.level for name, module in registry().items()}
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _versions(tx: Tx, story: Record) -> list[int]:
+    ids = [story.id]
+    while story.parent_id is not None:
+        story = tx.get(stories, story.parent_id)
+        ids.append(story.id)
+    return ids
+
+
+def _worth_asking(study: Study, heard: set[str], most: int) -> Sequence[Line]:
+    """The lines where Watson is likeliest to be wrong, and where being wrong would matter."""
+    built_on = {hypothesis.clause for hypothesis in study.hypotheses}
+    new = {line.text: line for line in study.retelling if line.text not in heard}
+    return sorted(new.values(), key=lambda line: (line.clause not in built_on, not line.resolved))[:most]

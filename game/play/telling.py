@@ -1,0 +1,103 @@
+"""A player tells a story, or adds to one: check it, store it, score it and open its case."""
+
+from dataclasses import dataclass
+from datetime import datetime, time
+
+from game.errors import Forbidden
+from game.moderation.screening import objection
+from game.play import cases, novelty, stories
+from game.play.wording import tidy, words
+from game.players import ledger
+from game.players.ranks import rank_at
+from game.players.standing import standing_of
+from game.storage import tables
+from game.storage.database import Record, Tx
+from generation.results import Study
+from nlp_modules.errors import EmptyStory, StoryTooLong
+
+NEW_ENOUGH = 0.7
+"""Any story shares a stock phrase or two with another."""
+A_COPY = 0.35
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A story that is fit to be studied, and how to study it."""
+
+    text: str
+    level: int
+    top: int
+    continues: int | None
+
+
+def draft(tx: Tx, player: Record, typed: str, continues: int | None = None) -> Draft:
+    """`continues` is the player's case whose story the typed sentences are added to."""
+    text, top = tidy(typed), tx.rules.pairs_a_story
+    if not words(text):
+        raise EmptyStory
+    if continues is not None:
+        before = tx.get(tables.stories, cases.require(tx, player, continues).story_id).text
+        text = f"{before}{'.' if before[-1].isalnum() else ''} {text}"
+        top *= 2  # many of the best will have been asked already
+    if len(text) > tx.rules.story_length:
+        raise StoryTooLong
+    return Draft(text, rank_at(player.points).level, top, continues)
+
+
+def tell(tx: Tx, player: Record, draft: Draft, study: Study) -> Record:
+    """Return the case on the story."""
+    known = stories.with_text(tx, draft.text)
+    if known is not None:
+        if known.status == "hidden":
+            raise Forbidden("That affair has been struck from the record, Holmes. Have you another?")
+        return cases.open_case(tx, player, known, "told", unpaid="repeat", pays=known.status == "public")
+
+    parent = None
+    if draft.continues is not None:
+        parent = tx.get(tables.stories, cases.require(tx, player, draft.continues).story_id)
+    measured = novelty.measure(tx, draft.text)
+    original = None
+    if parent is None and measured.nearest is not None and measured.share < A_COPY:
+        original = tx.get(tables.stories, measured.nearest)
+    story = _store(tx, player, draft.text, study, parent, original)
+    novelty.remember(tx, story.id, measured)
+    for hypothesis in stories.unasked(tx, story, study.hypotheses)[: tx.rules.pairs_a_story]:
+        stories.add_hypothesis(tx, story.id, hypothesis)
+
+    if story.status != "public":
+        return cases.open_case(tx, player, story, "told", unpaid="held", pays=False)
+    if original is not None:
+        pays = not cases.has_played(tx, player, story.family)
+        return cases.open_case(tx, player, story, "told", unpaid="repeat", pays=pays)
+    fee, unpaid = _fee(tx, player, story, parent, measured.share)
+    ledger.pay(tx, player.id, fee, "story")
+    return cases.open_case(tx, player, story, "told", fee=fee, unpaid=unpaid)
+
+
+def _store(
+    tx: Tx, player: Record, text: str, study: Study, parent: Record | None, original: Record | None
+) -> Record:
+    columns = {"author_id": player.id, "parent_id": parent.id if parent else None}
+    kin = parent or original
+    if kin is not None:
+        columns["family"] = kin.family
+    held_for = objection(text)
+    if held_for is None and kin is not None and kin.status != "public":
+        held_for = "a likeness to a withheld story"
+    if held_for:
+        columns |= {"status": "held", "held_for": held_for}
+    return stories.add_story(tx, text, study, **columns)
+
+
+def _fee(tx: Tx, player: Record, story: Record, parent: Record | None, new: float) -> tuple[int, str | None]:
+    """The points for a story, and the reason when there are none."""
+    rules = tx.rules
+    worth = cases.story_score(story, rules)
+    worth = worth if parent is None and new >= NEW_ENOUGH else round(worth * new)
+    if not worth:
+        return 0, "repeat"
+    today = ledger.earned(tx, player.id, "story", since=datetime.combine(tx.now.date(), time.min))
+    if today >= rules.most_story_points_a_day:
+        return 0, "enough"
+    fee = standing_of(player).share(min(worth, rules.most_story_points_a_day - today))
+    return fee, None if fee else "standing"

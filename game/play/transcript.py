@@ -1,0 +1,53 @@
+"""A case as its player may see it: enough to draw the dialogue afresh after a reload."""
+
+from typing import Any
+
+from sqlalchemy import select
+
+from game.play import cases, retelling
+from game.players import progress
+from game.storage.database import Record, Tx
+from game.storage.tables import pairs, players, stories, turns
+
+
+def transcript(tx: Tx, player: Record, case_id: int) -> dict[str, Any]:
+    case = cases.require(tx, player, case_id)
+    story = tx.get(stories, case.story_id)
+    asked = tx.all(
+        select(turns, pairs.c.text).join(pairs).where(turns.c.case_id == case.id).order_by(turns.c.number)
+    )
+    answered = [turn for turn in asked if turn.answer is not None]
+    again = next((turn for turn in asked if turn.answer is None and turn.undone), None)
+    return {
+        "id": case.id,
+        "kind": case.kind,
+        "story": {
+            "text": story.text,
+            "title": story.title,
+            "link": f"/s/{story.slug}" if story.status == "public" else None,
+            "own": story.author_id == player.id,
+            "clauses": story.clauses,
+            "verbs": story.verbs,
+            "names": story.names,
+        },
+        "points": case.fee,
+        "unpaid": case.unpaid,
+        "retelling": [
+            {"id": line.id, "text": line.text, "confirmed": line.confirmed, "corrected": bool(line.corrected)}
+            for line in retelling.lines_of(tx, case)
+        ],
+        "turns": [
+            {
+                "id": turn.pair_id,
+                "text": turn.text,
+                "answer": turn.answer,
+                "points": turn.points,
+                "shown": turn.shown,
+                "corrected": turn.corrected,
+            }
+            for turn in answered
+        ],
+        "next": cases.pending(tx, case),
+        "undone": again and {"counts": not again.revealed},
+        "player": progress.profile(tx, tx.get(players, player.id)),
+    }

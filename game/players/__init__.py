@@ -1,0 +1,1 @@
+"""Who plays: sessions, accounts, standing, points and progress."""

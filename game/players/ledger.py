@@ -1,0 +1,79 @@
+"""Points. Every change is a row of the ledger; a player's totals are its sums."""
+
+from datetime import datetime
+from typing import Literal
+
+from sqlalchemy import bindparam, case, func, select
+
+from game.storage.database import Tx
+from game.storage.tables import ledger, players
+
+Reason = Literal["story", "old story", "judgment", "confirmation", "lestrade", "correction"]
+
+_ADD = (
+    players.update()
+    .where(players.c.id == bindparam("payee"))
+    .values(
+        points=players.c.points + bindparam("sum"),
+        week_points=case((players.c.week == bindparam("this_week"), players.c.week_points), else_=0)
+        + bindparam("sum"),
+        week=bindparam("this_week"),
+    )
+)
+_PAID = (
+    select(ledger.c.player_id)
+    .where(ledger.c.pair_id == bindparam("pair"), ledger.c.reason == bindparam("reason"))
+    .group_by(ledger.c.player_id)
+    .having(func.sum(ledger.c.points) > 0)
+)
+
+
+def week_of(moment: datetime) -> str:
+    return moment.strftime("%G-W%V")
+
+
+def pay(
+    tx: Tx,
+    player_id: int,
+    points: int,
+    reason: Reason,
+    *,
+    pair_id: int | None = None,
+    judgment_id: int | None = None,
+) -> None:
+    """Pay a player. `judgment_id` is the judgment that set the payment off, whoever made it."""
+    if not points:
+        return
+    tx.insert(
+        ledger,
+        player_id=player_id,
+        points=points,
+        reason=reason,
+        pair_id=pair_id,
+        judgment_id=judgment_id,
+        created_at=tx.now,
+    )
+    tx.run(_ADD, payee=player_id, sum=points, this_week=week_of(tx.now))
+
+
+def pay_once(
+    tx: Tx, player_ids: list[int], points: int, reason: Reason, *, pair_id: int, judgment_id: int | None
+) -> None:
+    """Pay those of the players who have not yet been paid for this pair and reason."""
+    paid = tx.column(_PAID, pair=pair_id, reason=reason) if player_ids else ()
+    for player_id in player_ids:
+        if player_id not in paid:
+            pay(tx, player_id, points, reason, pair_id=pair_id, judgment_id=judgment_id)
+
+
+def reverse(tx: Tx, *, pair_id: int, judgment_id: int) -> None:
+    """Take back all that a judgment paid, to its author and to anyone else."""
+    for row in tx.all(select(ledger).where(ledger.c.pair_id == pair_id, ledger.c.judgment_id == judgment_id)):
+        pay(tx, row.player_id, -row.points, row.reason, pair_id=pair_id, judgment_id=judgment_id)
+
+
+def earned(tx: Tx, player_id: int, *reasons: Reason, since: datetime = datetime.min) -> int:
+    total = select(func.sum(ledger.c.points)).where(
+        ledger.c.player_id == player_id, ledger.c.reason.in_(reasons), ledger.c.created_at >= since
+    )
+    return int(tx.scalar(total) or 0)

@@ -1,0 +1,81 @@
+"""A player's own data: hand it over, or erase it."""
+
+from typing import Any
+
+from sqlalchemy import Executable, exists, select
+
+from game.players import sessions
+from game.storage.database import Record, Tx
+from game.storage.tables import (
+    cases,
+    judgments,
+    ledger,
+    lines,
+    marks,
+    pairs,
+    players,
+    reports,
+    stories,
+    withdrawals,
+)
+
+
+def collect(tx: Tx, player: Record) -> dict[str, Any]:
+    def rows(statement: Executable) -> list[dict[str, Any]]:
+        return [row._asdict() for row in tx.all(statement)]
+
+    premise, hypothesis = stories.c.text.label("premise"), pairs.c.text.label("hypothesis")
+    withdrawn = exists().where(withdrawals.c.judgment_id == judgments.c.id).label("withdrawn")
+    account = ("name", "pseudonym", "role", "created_at", "points", "best_streak", "trust")
+    return {
+        "account": {field: getattr(player, field) for field in account},
+        "stories": rows(
+            select(stories.c.text, stories.c.status, stories.c.created_at).where(
+                stories.c.author_id == player.id
+            )
+        ),
+        "judgments": rows(
+            select(premise, hypothesis, judgments.c.verdict, withdrawn, judgments.c.created_at)
+            .select_from(judgments.join(pairs).join(stories))
+            .where(judgments.c.player_id == player.id)
+            .order_by(judgments.c.id)
+        ),
+        "retellings": rows(
+            select(lines.c.text, marks.c.confirmed, marks.c.created_at)
+            .join(marks)
+            .where(marks.c.player_id == player.id)
+        ),
+        "corrections": rows(
+            select(premise, hypothesis, pairs.c.created_at).join(pairs).where(pairs.c.author_id == player.id)
+        ),
+        "reports": rows(
+            select(reports.c.reason, reports.c.created_at).where(reports.c.player_id == player.id)
+        ),
+        "points": rows(
+            select(ledger.c.points, ledger.c.reason, ledger.c.created_at)
+            .where(ledger.c.player_id == player.id)
+            .order_by(ledger.c.id)
+        ),
+    }
+
+
+def erase(tx: Tx, player: Record, *, with_stories: bool) -> None:
+    """Remove all that names the player. Their verdicts stay, under a pseudonym that leads to nobody."""
+    if with_stories:
+        # Later versions of a story hold its words, so the cascade takes them too.
+        tx.run(stories.delete().where(stories.c.author_id == player.id))
+        tx.run(pairs.delete().where(pairs.c.author_id == player.id))
+    tx.run(cases.delete().where(cases.c.player_id == player.id))
+    tx.run(reports.delete().where(reports.c.player_id == player.id))
+    sessions.end_all(tx, player.id)
+    tx.update(
+        players,
+        player.id,
+        name=None,
+        name_key=None,
+        password_hash=None,
+        role="player",
+        # Deleting guests must not turn one person into many voices, nor lift a ban.
+        origin="deleted",
+        state="banned" if player.state == "banned" else "deleted",
+    )

@@ -1,0 +1,134 @@
+"""Guests, accounts and a player's own data."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel, Field
+
+from game.errors import Refusal
+from game.players import accounts, personal_data, progress, sessions
+from game.storage.database import Record
+from game.storage.tables import players
+from game.web.context import (
+    COOKIE,
+    address_of,
+    browsing,
+    game_of,
+    limit,
+    reading,
+    set_cookie,
+    signed_in,
+    visitor,
+    writing,
+)
+from game.web.pages import render
+
+router = APIRouter()
+
+
+class Credentials(BaseModel):
+    name: str = Field(max_length=100)
+    password: str = Field(max_length=1000)
+
+
+class Change(BaseModel):
+    """A guest gives a name and a password. An account gives either, with its current password."""
+
+    name: str = Field("", max_length=100)
+    password: str = Field("", max_length=1000)
+    current_password: str = Field("", max_length=1000)
+
+
+class Farewell(BaseModel):
+    with_stories: bool
+    current_password: str = Field("", max_length=1000)
+
+
+@router.get("/account", include_in_schema=False)
+def account_page(request: Request) -> Response:
+    with browsing(request) as (_, player):
+        return render(request, "account.html", player)
+
+
+@router.post("/api/players")
+def begin_as_guest(request: Request, response: Response) -> dict[str, Any]:
+    """Whoever is signed in already stays who they are, so a retry loses nothing."""
+    game = game_of(request)
+    with game.database.write() as tx:
+        player = visitor(request, tx)
+        if player is None:
+            limit(request, "guests from an address", address_of(request))
+            player = sessions.new_player(tx, address_of(request) if game.settings.group_by_address else None)
+            set_cookie(request, response, sessions.start(tx, player.id))
+        return progress.profile(tx, player)
+
+
+@router.get("/api/me")
+def profile(request: Request) -> dict[str, Any]:
+    with reading(request) as (tx, player):
+        return progress.profile(tx, player)
+
+
+@router.post("/api/me")
+def change_account(request: Request, response: Response, body: Change) -> dict[str, Any]:
+    with reading(request) as (_, player):
+        if player.name is None and not (body.name and body.password):
+            raise Refusal("Please give both a name and a password.")
+    if player.name is None:
+        limit(request, "passwords from an address", address_of(request))
+    else:
+        _verify(request, player, player.name, body.current_password)
+    password_hash = body.password and accounts.hash_password(body.password)
+    with writing(request) as (tx, player):
+        if body.name:
+            accounts.set_name(tx, player.id, body.name)
+        if password_hash:
+            accounts.set_password(tx, player.id, password_hash)
+            set_cookie(request, response, sessions.start(tx, player.id))
+        return progress.profile(tx, tx.get(players, player.id))
+
+
+@router.post("/api/sessions")
+def sign_in(request: Request, response: Response, body: Credentials) -> dict[str, Any]:
+    database = game_of(request).database
+    with database.read() as tx:
+        claimed = accounts.named(tx, body.name)
+    player = _verify(request, claimed, body.name, body.password)
+    with database.write() as tx:
+        sessions.end(tx, request.cookies.get(COOKIE, ""))
+        set_cookie(request, response, sessions.start(tx, player.id))
+        return progress.profile(tx, player)
+
+
+@router.delete("/api/sessions", status_code=204)
+def sign_out(request: Request, response: Response) -> None:
+    with game_of(request).database.write() as tx:
+        sessions.end(tx, request.cookies.get(COOKIE, ""))
+    response.delete_cookie(COOKIE)
+
+
+@router.get("/api/me/data")
+def download_data(request: Request, response: Response) -> dict[str, Any]:
+    response.headers["Content-Disposition"] = 'attachment; filename="deerstalker-my-data.json"'
+    with game_of(request).database.read() as tx:
+        return personal_data.collect(tx, signed_in(request, tx, even_banned=True))
+
+
+@router.post("/api/me/deletion", status_code=204)
+def delete_account(request: Request, response: Response, body: Farewell) -> None:
+    database = game_of(request).database
+    with database.read() as tx:
+        player = signed_in(request, tx, even_banned=True)
+    if player.name is not None:
+        _verify(request, player, player.name, body.current_password)
+    with database.write() as tx:
+        personal_data.erase(tx, signed_in(request, tx, even_banned=True), with_stories=body.with_stories)
+    response.delete_cookie(COOKIE)
+
+
+def _verify(request: Request, player: Record | None, name: str, password: str) -> Record:
+    address, key = address_of(request), accounts.name_key(name)
+    limit(request, "passwords from an address", address)
+    limit(request, "passwords for a name from an address", key, address)
+    limit(request, "passwords for a name", key)
+    return accounts.verify(player, password)

@@ -1,0 +1,169 @@
+"""Open the database, migrate it, and hand out transactions."""
+
+import random
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from sqlalchemy import Connection, Engine, Executable, Row, Table, bindparam, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from game.tuning.rules import Rules
+from nlp_modules.errors import DeerstalkerError
+
+Record: TypeAlias = Row[Any]
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+@cache
+def _insert(table: Table) -> Executable:
+    return table.insert()
+
+
+@cache
+def _update(table: Table) -> Executable:
+    return table.update().where(table.c.id == bindparam("row_id"))
+
+
+@dataclass(frozen=True, slots=True)
+class Tx:
+    """One transaction, with all else that game logic may depend on: the time, chance and the rules.
+
+    Building a statement costs more than running it, so those on the path of a verdict are module
+    constants with bound parameters.
+    """
+
+    connection: Connection
+    now: datetime
+    rng: random.Random
+    rules: Rules
+
+    def run(self, statement: Executable, /, **values: Any) -> None:
+        self.connection.execute(statement, values)
+
+    def all(self, statement: Executable, /, **values: Any) -> Sequence[Record]:
+        return self.connection.execute(statement, values).all()
+
+    def first(self, statement: Executable, /, **values: Any) -> Record | None:
+        return self.connection.execute(statement, values).first()
+
+    def one(self, statement: Executable, /, **values: Any) -> Record:
+        return self.connection.execute(statement, values).one()
+
+    def scalar(self, statement: Executable, /, **values: Any) -> Any:
+        return self.connection.execute(statement, values).scalar()
+
+    def column(self, statement: Executable, /, **values: Any) -> Sequence[Any]:
+        return self.connection.execute(statement, values).scalars().all()
+
+    def get(self, table: Table, row_id: int) -> Record:
+        return self.one(table.select().where(table.c.id == row_id))
+
+    def insert(self, table: Table, /, **values: Any) -> Any:
+        """Add a row and return its key."""
+        key = self.connection.execute(_insert(table), values).inserted_primary_key
+        return key and key[0]
+
+    def update(self, table: Table, row_id: int, /, **values: Any) -> None:
+        self.connection.execute(_update(table), {"row_id": row_id, **values})
+
+
+class Database:
+    """A migrated database. Simulations pass their own `clock` and `rng`."""
+
+    def __init__(
+        self, url: str, *, clock: Callable[[], datetime] = utc_now, rng: random.Random | None = None
+    ) -> None:
+        self.clock = clock
+        self.rng = rng or random.Random()
+        self.rules = Rules()
+        try:
+            self.engine = _engine(url)
+            self._sqlite = self.engine.dialect.name == "sqlite"
+            # SQLite makes a second writer poll; waiting on a lock instead wakes it at once.
+            self._turn: AbstractContextManager[Any] = threading.Lock() if self._sqlite else nullcontext()
+            self._migrate()
+        except (ArgumentError, ImportError, OSError, DBAPIError) as error:
+            cause = str(error.orig if isinstance(error, DBAPIError) else error).splitlines()[0]
+            raise DeerstalkerError(
+                f"Cannot open the database that DEERSTALKER_DATABASE_URL names: {cause}"
+            ) from error
+
+    @contextmanager
+    def read(self) -> Iterator[Tx]:
+        """One consistent snapshot, which keeps no writer waiting."""
+        with self._begin("BEGIN") as tx:
+            yield tx
+
+    @contextmanager
+    def write(self) -> Iterator[Tx]:
+        """A transaction that is on disk when the block ends. Writers behave as if they took turns."""
+        with self._turn, self._begin("BEGIN IMMEDIATE") as tx:
+            yield tx
+
+    def is_stored_in(self, path: Path) -> bool:
+        return self._sqlite and path.resolve() == Path(self.engine.url.database or "").resolve()
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def _begin(self, *for_sqlite: str) -> Iterator[Tx]:
+        with self.engine.begin() as connection:
+            for statement in for_sqlite if self._sqlite else ():
+                connection.exec_driver_sql(statement)
+            yield Tx(connection, self.clock(), self.rng, self.rules)
+
+    def _migrate(self) -> None:
+        config = Config()
+        config.set_main_option("script_location", str(files("migrations")).replace("%", "%%"))
+        # SQLite alters a table by copying and dropping it, and the drop must not cascade.
+        with self._begin("PRAGMA foreign_keys=OFF", "BEGIN IMMEDIATE") as tx:
+            config.attributes["connection"] = tx.connection
+            try:
+                command.upgrade(config, "head")
+            except CommandError as error:
+                raise DeerstalkerError(
+                    f"The database was made by a newer Deerstalker, and is left as it is. ({error})"
+                ) from error
+        self.engine.dispose()
+
+
+def _engine(text: str) -> Engine:
+    url = make_url(text)
+    if url.get_backend_name() != "sqlite":
+        return create_engine(url, isolation_level="SERIALIZABLE", hide_parameters=True)
+    if not url.database or url.database == ":memory:":
+        raise ArgumentError("a game in memory would lose its judgments; name a file")
+    path = Path(url.database)
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600)  # it holds password hashes; SQLite gives its side files the same mode
+    # The connection used last has the warmest page cache.
+    engine = create_engine(url, max_overflow=-1, pool_use_lifo=True, hide_parameters=True)
+    event.listen(engine, "connect", _prepare_sqlite)
+    return engine
+
+
+def _prepare_sqlite(connection: Any, _record: Any) -> None:
+    connection.isolation_level = None  # the driver would begin only at the first write
+    for pragma in (
+        "busy_timeout=15000",
+        "journal_mode=WAL",
+        "synchronous=FULL",
+        "foreign_keys=ON",
+        "secure_delete=ON",
+    ):
+        connection.execute(f"PRAGMA {pragma}")

@@ -1,0 +1,28 @@
+"""Switches and secrets that live in the database, so that every process sees the same."""
+
+import secrets
+
+from sqlalchemy import bindparam, select
+
+from game.storage.database import Tx
+from game.storage.tables import options
+
+_VALUE = select(options.c.value).where(options.c.name == bindparam("name"))
+
+
+def lestrade_is_on(tx: Tx) -> bool:
+    return bool(tx.scalar(_VALUE, name="lestrade") != "off")
+
+
+def switch_lestrade(tx: Tx, *, on: bool) -> None:
+    tx.run(options.delete().where(options.c.name == "lestrade"))
+    tx.insert(options, name="lestrade", value="on" if on else "off")
+
+
+def address_key(tx: Tx) -> str:
+    """The key under which addresses are hashed; made when first needed."""
+    key: str | None = tx.scalar(_VALUE, name="address_key")
+    if key is None:
+        key = secrets.token_hex(32)
+        tx.insert(options, name="address_key", value=key)
+    return key

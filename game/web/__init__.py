@@ -1,0 +1,1 @@
+"""What all routes share: the application, its guards and its background work."""

@@ -1,0 +1,92 @@
+"""Put the application together."""
+
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from sqlalchemy.exc import OperationalError
+from starlette.exceptions import HTTPException
+
+from game.dataset.routes import router as research_routes
+from game.errors import Refusal, Unavailable
+from game.moderation.routes import router as admin_routes
+from game.play.models import load_watson
+from game.play.pages import router as play_pages
+from game.play.routes import router as play_routes
+from game.play.wording import in_watsons_voice
+from game.play.workers import FAILED, Pool
+from game.players.routes import router as player_routes
+from game.settings import Settings
+from game.storage.database import Database
+from game.web.background import Background
+from game.web.context import Game, game_of
+from game.web.guards import Guards
+from game.web.limits import Limiter
+from game.web.pages import refuse
+from generation.resources import Resources
+from nlp_modules.errors import DeerstalkerError, StoryError
+
+log = logging.getLogger(__name__)
+
+
+def create_app(settings: Settings, resources: Resources, *, workers: int = 1) -> FastAPI:
+    watson = Pool(partial(load_watson, resources), workers)
+    game = Game(settings, Database(settings.database_url), Limiter(enabled=settings.rate_limits), watson)
+
+    @asynccontextmanager
+    async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
+        background = Background(game, resources)
+        background.start()
+        yield
+        background.stop()
+        game.database.close()
+
+    # The stock documentation pages load their scripts from another site.
+    app = FastAPI(title="Deerstalker", lifespan=lifespan, docs_url=None, redoc_url=None)
+    app.state.game = game
+    app.add_middleware(Guards)
+    for router in (play_routes, play_pages, player_routes, admin_routes, research_routes):
+        app.include_router(router)
+    app.add_api_route("/healthz", health)
+    app.mount("/static", StaticFiles(packages=[("frontend", "static")]))
+    for kind in (DeerstalkerError, RequestValidationError, HTTPException, OperationalError):
+        app.add_exception_handler(kind, explain)
+    return app
+
+
+async def health(request: Request) -> dict[str, str]:
+    if not game_of(request).ready.is_set():
+        raise Unavailable("Watson is on his way.")
+    return {"status": "ok"}
+
+
+async def explain(request: Request, error: Exception) -> Response:
+    """Answer any expected error with a status and one sentence."""
+    if isinstance(error, StoryError):
+        error = in_watsons_voice(error, game_of(request).database.rules.story_length)
+    match error:
+        case Refusal():
+            return refuse(request, error.status, str(error))
+        case RequestValidationError():
+            problem = error.errors()[0]
+            field = ".".join(str(part) for part in problem["loc"])
+            return refuse(request, 422, f"{field!a}: {problem['msg']}.")
+        case HTTPException(status_code=404):
+            return refuse(
+                request, 404, "I have searched the whole of Baker Street, Holmes. There is no such page."
+            )
+        case HTTPException():
+            response = refuse(request, error.status_code, error.detail)
+            response.headers.update(error.headers or {})
+            return response
+        case OperationalError():
+            log.error("The database failed: %s", error.orig)
+            return refuse(
+                request, 503, "I cannot reach my notebook, Holmes, and have written nothing. Try again."
+            )
+    log.error("%s", error)
+    return refuse(request, 503, FAILED)

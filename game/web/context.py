@@ -1,0 +1,92 @@
+"""What a route needs: the running game, a transaction, and the player behind the cookie.
+
+Routes open their transaction with `with` rather than as a dependency: it then commits before the
+answer is sent, and in the thread that began it.
+"""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from fastapi import Path, Request, Response
+from pydantic import Field
+
+from game.errors import Forbidden, NotSignedIn
+from game.play.workers import Pool
+from game.players import sessions
+from game.players.roles import Role
+from game.settings import Settings
+from game.storage.database import Database, Record, Tx
+from game.web.limits import Limiter
+
+COOKIE = "deerstalker"
+COOKIE_SECONDS = 400 * 24 * 3600  # the most that browsers allow
+LARGEST_ID = 2**31 - 1
+
+PathId = Annotated[int, Path(ge=0, le=LARGEST_ID)]
+Id = Annotated[int, Field(ge=0, le=LARGEST_ID)]
+
+
+@dataclass(frozen=True)
+class Game:
+    settings: Settings
+    database: Database
+    limiter: Limiter
+    watson: Pool
+    ready: threading.Event = field(default_factory=threading.Event)
+    """Set once Watson has loaded and the mysteries are stored."""
+
+
+def game_of(request: Request) -> Game:
+    game: Game = request.app.state.game
+    return game
+
+
+def address_of(request: Request) -> str:
+    return sessions.network_of(request.client.host if request.client else "")
+
+
+def limit(request: Request, name: str, *whose: object) -> None:
+    game_of(request).limiter.count(name, *whose)
+
+
+def visitor(request: Request, tx: Tx) -> Record | None:
+    return sessions.holder(tx, request.cookies.get(COOKIE))
+
+
+def signed_in(request: Request, tx: Tx, role: Role = Role.PLAYER, *, even_banned: bool = False) -> Record:
+    player = visitor(request, tx)
+    if player is None:
+        raise NotSignedIn("I do not believe we have been introduced. Please sign in, or begin as a guest.")
+    if player.state == "banned" and not even_banned:
+        raise Forbidden("This account has been barred from the game.")
+    if not role.admits(player.role):
+        raise Forbidden(f"This room is for {role}s only.")
+    limit(request, "actions by a player", player.id)
+    return player
+
+
+@contextmanager
+def reading(request: Request, role: Role = Role.PLAYER) -> Iterator[tuple[Tx, Record]]:
+    with game_of(request).database.read() as tx:
+        yield tx, signed_in(request, tx, role)
+
+
+@contextmanager
+def writing(request: Request, role: Role = Role.PLAYER) -> Iterator[tuple[Tx, Record]]:
+    with game_of(request).database.write() as tx:
+        yield tx, signed_in(request, tx, role)
+
+
+@contextmanager
+def browsing(request: Request) -> Iterator[tuple[Tx, Record | None]]:
+    """For pages that anyone may see."""
+    with game_of(request).database.read() as tx:
+        yield tx, visitor(request, tx)
+
+
+def set_cookie(request: Request, response: Response, token: str) -> None:
+    secure = request.url.scheme == "https"
+    response.set_cookie(COOKIE, token, max_age=COOKIE_SECONDS, httponly=True, samesite="lax", secure=secure)

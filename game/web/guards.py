@@ -1,0 +1,88 @@
+"""What every request passes first: the rate limit, the cross-site check and the size limit."""
+
+from starlette.datastructures import Headers
+from starlette.requests import Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from game.errors import Forbidden, Refusal, TooLarge
+from game.play.wording import WATSON_SAYS
+from game.web.context import address_of, game_of, limit
+from game.web.pages import refuse
+from nlp_modules.errors import StoryTooLong
+
+LARGEST_BODY = 32 * 1024
+"""Room for the longest story even if every character is an escaped emoji."""
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+HEADERS = [
+    (b"content-security-policy", POLICY.encode()),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"same-origin"),
+]
+
+
+class Guards:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self.app(scope, receive, send)
+            return
+        # Files may be kept if they are checked for changes; all else is one player's own.
+        caching = b"no-cache" if scope["path"].startswith("/static/") else b"no-store"
+
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *HEADERS, (b"cache-control", caching)]
+            await send(message)
+
+        request = Request(scope)
+        try:
+            limit(request, "requests from an address", address_of(request))
+            if request.method not in ("GET", "HEAD"):
+                _require_same_site(request.headers)
+                receive = await _read_body(request, receive)
+        except Refusal as refusal:
+            await refuse(request, refusal.status, str(refusal))(scope, receive, send_guarded)
+        else:
+            await self.app(scope, receive, send_guarded)
+
+
+def _require_same_site(headers: Headers) -> None:
+    """Browsers say where a request comes from. Scripts say nothing, and no other site can steer them."""
+    if (site := headers.get("sec-fetch-site")) is not None:
+        ours = site in ("same-origin", "none")
+    elif (origin := headers.get("origin")) is not None:
+        ours = origin.partition("://")[2] == headers.get("host")
+    else:
+        ours = True
+    if not ours:
+        raise Forbidden("That request came from another site.")
+
+
+async def _read_body(request: Request, receive: Receive) -> Receive:
+    """Read the body up to the limit, whatever length it claims, and return a way to read it again."""
+    body = b""
+    while True:
+        message = await receive()
+        if message["type"] != "http.request":
+            raise Refusal("The request was cut off.")
+        body += message.get("body", b"")
+        if len(body) > LARGEST_BODY:
+            if request.url.path == "/api/cases":
+                raise TooLarge(
+                    WATSON_SAYS[StoryTooLong].format(limit=game_of(request).database.rules.story_length)
+                )
+            raise TooLarge(f"A request may hold at most {LARGEST_BODY:,} bytes.")
+        if not message.get("more_body"):
+            break
+    unread = [{"type": "http.request", "body": body}]
+
+    async def again() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return again

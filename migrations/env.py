@@ -1,0 +1,11 @@
+"""Run the migrations on the connection that `Database` hands over."""
+
+from alembic import context
+
+from game.storage.tables import metadata
+
+context.configure(
+    connection=context.config.attributes["connection"], target_metadata=metadata, render_as_batch=True
+)
+with context.begin_transaction():
+    context.run_migrations()
