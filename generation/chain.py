@@ -39,7 +39,7 @@ class Chain(NamedTuple):
 def grow(context: Context, modules: Sequence[Module], *, depth: int, wanted: int) -> list[Chain]:
     """All first steps, and further steps from the most promising chains of each length."""
     usable = (clause for clause in context.story.clauses if not clause.doubt)
-    starts = [Chain(clause, clause, STARTS[clause.status]) for clause in usable]
+    starts = [Chain(clause, clause, STARTS[clause.status], confidence=clause.trust) for clause in usable]
     frontier = nlargest(round(CLAUSES_PER_HYPOTHESIS * max(wanted, 10)), starts, key=_promise)
     chains: list[Chain] = []
     for length in range(1, depth + 1):

@@ -43,7 +43,7 @@ class Factuality(Module):
             UNDECIDED_VERB * (verb in undecided["verb"].split()) if verb else undecided.get(ground, 0)
         )
         told = sum(other.verb.lemma == clause.verb.lemma for other in context.story.clauses) > 1
-        if not confidence or told and clause.verb.lemma not in context.language.words("function_words"):
+        if not confidence or (told and clause.verb.lemma not in context.language.words("function_words")):
             return
         # The rest of the story usually tells how a wish or an attempt turned out.
         confidence *= 0.85 ** min(2, context.story.clauses[-1].sentence - clause.sentence)

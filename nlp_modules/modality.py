@@ -61,4 +61,4 @@ def _fits(rule: Mapping[str, Any], clause: Clause, table: Mapping[str, Any]) -> 
         clause.perfect,
     ):
         return False
-    return "verbs" not in rule or not clause.fixed and clause.verb.lemma in table[rule["verbs"]].split()
+    return "verbs" not in rule or (not clause.fixed and clause.verb.lemma in table[rule["verbs"]].split())

@@ -22,7 +22,7 @@ class Simplification(Module):
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
         for way in (_alone, _without_details, _one_conjunct, _appositions, _possessions, _qualities):
             for simpler, rule, reason in way(clause, context):
-                if simpler and context.language.is_whole(simpler) or simpler is clause:
+                if (simpler and context.language.is_whole(simpler)) or simpler is clause:
                     yield self.step(
                         simpler, Relation.FORWARD, rule, reason, confidence=0.96, last=simpler is clause
                     )
@@ -90,10 +90,8 @@ def _one_conjunct(clause: Clause, context: Context) -> Found:
         if (
             any(
                 part.entity == phrase.entity
-                or part.role is Role.COMPLEMENT
-                and part.nominal
-                or part.owner
-                and part.owner.plural
+                or (part.role is Role.COMPLEMENT and part.nominal)
+                or (part.owner and part.owner.plural)
                 for part in others
             )
             and phrase.role is Role.SUBJECT
@@ -104,7 +102,9 @@ def _one_conjunct(clause: Clause, context: Context) -> Found:
             shares_article = member.kind is Kind.NOUN and not (
                 member.determiner or member.owner or member.numeral
             )
-            if member is not first and (shares_article and (first.determiner or first.owner) or member.owner):
+            if member is not first and (
+                (shares_article and (first.determiner or first.owner)) or member.owner
+            ):
                 continue
             single = member._replace(role=phrase.role, marker=phrase.marker, fronted=phrase.fronted)
             yield clause.swap(phrase, single), "split coordination", "What holds of both holds of each."
@@ -143,7 +143,7 @@ def _possessions(clause: Clause, context: Context) -> Found:
             for part in phrase.modifiers
         )
         if (
-            (related or phrase.types & OWNED and not phrase.types & {"art", "text"})
+            (related or (phrase.types & OWNED and not phrase.types & {"art", "text"}))
             and not picked
             and not phrase.tail
         ):
@@ -162,7 +162,7 @@ def _qualities(clause: Clause, context: Context) -> Found:
     """ "A dark forest" gives "The forest was dark"."""
     language = context.language
     for phrase in clause.walk():
-        exists = clause.monotone is Monotone.UP and not clause.modal or language.is_definite(phrase)
+        exists = (clause.monotone is Monotone.UP and not clause.modal) or language.is_definite(phrase)
         if (
             not exists
             or language.is_quantified(phrase)

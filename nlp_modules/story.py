@@ -153,7 +153,9 @@ class Clause(NamedTuple):
     understood: bool = False
     """The subject was left unsaid and has been filled in."""
     doubt: str = ""
-    """Why the parse is not trusted. Nothing is deduced from such a clause."""
+    """Why the parse is surely or probably wrong. Nothing is deduced from such a clause."""
+    trust: float = 1.0
+    """How likely the parse of any other clause is to be right."""
 
     def find(self, role: Role) -> Phrase | None:
         for phrase in self.phrases:

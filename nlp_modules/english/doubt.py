@@ -1,114 +1,182 @@
-"""Say why a clause's parse should not be trusted. Watson would rather skip a clause than garble it."""
+"""How far a clause's parse can be trusted. Watson would rather skip a clause than garble it."""
+
+from itertools import pairwise
 
 from nlp_modules.english.data import words
-from nlp_modules.english.repair import defect
+from nlp_modules.english.defects import defect
 from nlp_modules.english.status import is_run_on
 from nlp_modules.english.tokens import SUBJECTS, Token, subject_of
+from nlp_modules.english.valency import is_whole
 from nlp_modules.lexicon import Lexicon
 from nlp_modules.story import Clause, Kind, Role
 
 CORE = SUBJECTS | {"dobj", "dative", "acomp", "attr", "oprd", "xcomp", "ccomp"}
+# Labels under which the story would not assert the clause, or it would be none.
 EMBEDDED = ("ccomp", "xcomp", "dep", "amod", "pcomp")
+PLAIN_SENTENCE = 14
+LINK_TRUST = {"relative": 0.92, "participle": 0.88, "complement": 0.94, "run-on": 0.92}
 
 
-def doubt_of(verb: Token, clause: Clause, parent: Clause | None, lexicon: Lexicon) -> str:
-    if clause.subject is None:
-        return "no subject"
-    if not verb.is_verb:
-        return ""
-    if found := next(filter(None, (defect(word, lexicon) for word in (verb, *verb.all("dep")))), ""):
-        return found
-    if clause.understood and parent and parent.doubt and _subject_in_doubt(verb):
-        return "its subject comes from a doubtful clause"
-    return _disputed(verb, clause) or _odd_order(verb) or _incomplete(verb, clause, lexicon)
-
-
-def _subject_in_doubt(verb: Token) -> bool:
-    for above in verb.ancestors():
-        if subject := subject_of(above):
-            return bool(subject.rival) or subject.i > above.i or len(above.all(*SUBJECTS)) > 1
-    return True
-
-
-def _disputed(verb: Token, clause: Clause) -> str:
-    if (
-        verb.rival in EMBEDDED
-        and verb.rival != verb.dep
-        and not (verb.rival == "ccomp" and verb.head is None)
-    ):
-        return "the parsers disagree on the verb"
+def trust_in(verb: Token, clause: Clause, length: int, flaws: int) -> float:
+    """From 0 to 1, given the length of the clause's sentence and the number of defects in it."""
+    trust = 0.995 ** max(0, length - PLAIN_SENTENCE) * 0.88**flaws
+    if verb.head is None or verb.head.head or verb.dep != "acl":  # a caption's participle is its main verb
+        trust *= LINK_TRUST.get(clause.link, 1)
+    if verb.dep == "acl" and verb.head and verb.head.dep == "pobj":
+        trust *= 0.8  # "a man on a ladder leaning on a wall": either may lean
     if verb.rival and (clause.understood or clause.link == "relative") and not _same_subject(verb):
-        return "the parsers disagree on the verb"
-    if any(
-        child.rival and child.dep in CORE and not is_run_on(child) and not child.quoted
-        for child in verb.children
-    ):
-        return "the parsers disagree on who did what"
-    return ""
+        trust *= 0.65
+    for child in verb.children:
+        if child.rival and child.is_word and not child.quoted and not is_run_on(child):
+            trust *= 0.8 if child.dep in CORE or child.rival in CORE else 0.97
+    return float(trust * (1 if is_whole(clause) else 0.75))
 
 
 def _same_subject(verb: Token) -> bool:
     """Whichever earlier verb a conjunct hangs on, it has the same subject if only one has been named."""
     root = [verb, *verb.ancestors()][-1]
-    subjects = [word for word in root.subtree() if word.dep in SUBJECTS and word.i < verb.i]
-    return verb.rival == verb.dep == "conj" and len(subjects) == 1
+    return (
+        verb.rival == verb.dep == "conj"
+        and sum(w.dep in SUBJECTS and w.i < verb.i for w in root.subtree()) == 1
+    )
 
 
-def _odd_order(verb: Token) -> str:
+def doubt_of(verb: Token, clause: Clause, parent: Clause | None, lexicon: Lexicon) -> str:
+    """Why the clause is not to be used at all, or ""."""
+    if clause.subject is None:
+        return "no subject"
+    if not verb.is_verb:
+        return ""
+    for word in (verb, *verb.all("dep")):
+        if (
+            (found := defect(word, lexicon))
+            and not word.quoted
+            and not (found == "no subject" and word.head is None)
+        ):
+            return found
+    if clause.understood and parent and parent.doubt and _subject_in_doubt(verb):
+        return "its subject comes from a doubtful clause"
+    if parent and verb.dep == "conj" and _joined_to_wrong_verb(verb, clause, parent):
+        return "it seems joined to the wrong verb"
+    if clause.link == "relative" and _gap_unclear(verb, clause, lexicon):
+        return "the noun's place in its relative clause is unclear"
+    return next((reason for reason, check in CHECKS.items() if check(verb, clause)), "")
+
+
+def _subject_in_doubt(verb: Token) -> bool:
+    for above in verb.ancestors():
+        if subject := subject_of(above):
+            odd = subject.i > above.i or len(above.all(*SUBJECTS)) > 1 or subject.dep.startswith("csubj")
+            return odd or bool(subject.rival) or subject.tag.startswith("W")
+    return True
+
+
+def _joined_to_wrong_verb(verb: Token, clause: Clause, parent: Clause) -> bool:
+    """In 'was going to see Paris and try the food' the trying belongs under the going."""
+    bare = verb.tag in ("VB", "VBG") and not verb.child("aux") and clause.understood
+    head = verb.head
+    if not bare or head is None or head.tag == verb.tag:
+        return False
+    return clause.tense is not parent.tense or any(
+        other.tag == verb.tag for other in head.all("xcomp", "advcl")
+    )
+
+
+def _gap_unclear(verb: Token, clause: Clause, lexicon: Lexicon) -> bool:
+    """'The ring he stole' was stolen, but 'the day he left' was not left."""
+    subject, noun = subject_of(verb), verb.head
+    if noun is None or not noun.is_noun or noun.child("conj") or any(c.tag == "WRB" for c in verb.children):
+        return True
+    if subject is None or subject.tag.startswith("W") or subject.lower == "that":
+        return False
+    if any(child.tag.startswith("W") for prep in verb.all("prep") for child in prep.children):
+        return False
+    concrete = lexicon.types(noun.lemma) & {"thing", "person", "animal", "text", "money", "building"}
+    taken = any(child.i > verb.i for child in verb.all("dobj", "xcomp", "ccomp", "acomp", "attr", "prt"))
+    return not concrete or clause.passive or taken
+
+
+def _disputed_verb(verb: Token, clause: Clause) -> bool:
+    main_of_run_on = verb.rival == "ccomp" and verb.head is None
+    return verb.rival in EMBEDDED and verb.rival != verb.dep and not main_of_run_on
+
+
+def _disputed_subject(verb: Token, clause: Clause) -> bool:
+    subject = subject_of(verb)
+    return bool(subject and subject.rival and subject.rival not in SUBJECTS and subject.tag != "PRP")
+
+
+def _inverted(verb: Token, clause: Clause) -> bool:
     subject = subject_of(verb)
     if subject and subject.i > verb.i and verb.lemma not in words("speech_verbs") and not verb.child("expl"):
-        return "the subject follows the verb"
-    if verb.dep != "relcl" and any(child.i < verb.i for child in verb.all("dobj", "acomp", "attr", "oprd")):
-        return "a complement stands before the verb"
-    if subject and subject.dep.startswith("csubj"):
-        return "the subject is a clause"
+        return True
+    completing = (
+        child for child in verb.all("dobj", "acomp", "attr", "oprd", "ccomp") if not is_run_on(child)
+    )
+    early = (child.i < verb.i and not child.quoted for child in completing)
+    return verb.dep != "relcl" and any(early)
+
+
+def _clausal_subject(verb: Token, clause: Clause) -> bool:
+    return clause.subject is not None and clause.subject.kind in (Kind.VERBATIM, Kind.ADVERB)
+
+
+def _elliptical(verb: Token, clause: Clause) -> bool:
+    after = [p for p in clause.phrases if p.role is not Role.SUBJECT and not p.preverbal and not p.fronted]
+    if verb.lemma == "be" and clause.link == "as" and not verb.child("acomp", "attr"):
+        return True  # "familiar as I was with it"
+    if any(prep.tag in ("IN", "TO") and not prep.children for prep in verb.all("prep")):
+        return verb.dep in ("relcl", "acl") or verb.tag == "VB"  # "a place to live in"
+    if after:
+        return False
+    following = verb.child("conj")
+    shares_object = bool(
+        following and following.i == verb.i + 2 and following.child("dobj") and not is_whole(clause)
+    )
+    bare_participle = verb.dep == "acl" and clause.passive
+    return (
+        shares_object or bare_participle or (clause.verb.lemma in words("never_alone") and not clause.passive)
+    )
+
+
+def _asks(verb: Token, clause: Clause) -> bool:
+    """A question word, or a relative pronoun that has not been replaced."""
+    said = (word for phrase in clause.walk() for word in (phrase.head.lemma, phrase.determiner))
+    return any(word in words("question_words") for word in said)
+
+
+def _unclear_negation(verb: Token, clause: Clause) -> bool:
     if any(child.dep == "preconj" or child.lower == "nor" for child in verb.children) and not verb.child(
         "neg"
     ):
-        return "its conjunction spans two clauses"
-    return ""
+        return True
+    if any(child.lemma == "not" and child.children for child in verb.children):
+        return True  # "not only"
+    return verb.dep == "conj" and clause.negated and not verb.child("neg") and clause.link == "and"
 
 
-def _incomplete(verb: Token, clause: Clause, lexicon: Lexicon) -> str:
-    rest = [p for p in clause.phrases if p.role is not Role.SUBJECT and not p.preverbal and not p.fronted]
-    if not rest and clause.verb.lemma in words("never_alone") and not clause.passive:
-        return "its complement is left unsaid"
-    if any(
-        word.lower in words("question_words")
-        for child in verb.children
-        for word in (child, *child.all("poss", "pobj", "det"))
-        if word.tag[0] == "W" and clause.link not in words("factual_links")
-    ):
-        if (
-            clause.link != "relative"
-            or any(p.head.lemma in words("question_words") for p in clause.walk())
-            or verb.child("advmod")
-            and any(c.tag == "WRB" for c in verb.children)
-        ):
-            return "a question word stands for one of its phrases"
-    if any(
-        p.kind is Kind.VERBATIM and p.role is Role.OBLIQUE and " " not in p.head.text and not p.marker
-        for p in rest
-    ):
-        if verb.dep in ("relcl", "acl") or verb.tag == "VB":
-            return "a preposition has lost its object"
-    following = verb.child("conj")
-    if (
-        following
-        and not rest
-        and following.child("dobj")
-        and not subject_of(following)
-        and following.i == verb.i + 2
-    ):
-        return "it shares its object with the next verb"
-    if verb.dep == "conj" and clause.negated and not verb.child("neg") and clause.link == "and":
-        return "the reach of a negation is unclear"
-    if clause.link == "relative" and verb.head and not verb.child("dobj") and subject_of(verb):
-        noun = verb.head
-        filled = clause.find(Role.OBJECT)
-        concrete = lexicon.types(noun.lemma) & {"thing", "person", "animal", "text", "money"}
-        if filled and (not concrete or clause.passive or verb.child("xcomp", "ccomp", "acomp", "attr")):
-            return "the noun's place in its relative clause is unclear"
-    if sum(word.lemma == "have to" or word.tag == "MD" for word in verb.all("aux")) > bool(clause.modal):
-        return "it has two modals"
-    return ""
+def _two_modals(verb: Token, clause: Clause) -> bool:
+    modals = [word for word in verb.all("aux") if word.lemma == "have to" or word.tag == "MD"]
+    return len(modals) > 1 or (any(word.lemma == "have to" for word in modals) and clause.modal != "have to")
+
+
+def _scrambled(verb: Token, clause: Clause) -> bool:
+    """Phrases that the tree crosses over one another would be said in another order than they were written."""
+    for phrase in clause.phrases:
+        starts = [part.head.start for part in (*phrase.tail, *phrase.conjuncts) if not part.pronoun]
+        if any(first > second for first, second in pairwise(starts)):
+            return True
+    return False
+
+
+CHECKS = {
+    "the parsers disagree on the verb": _disputed_verb,
+    "the parsers disagree on the subject": _disputed_subject,
+    "its word order is inverted": _inverted,
+    "its subject is no noun phrase": _clausal_subject,
+    "part of it is left unsaid": _elliptical,
+    "a question word stands for one of its phrases": _asks,
+    "the reach of a negation is unclear": _unclear_negation,
+    "it has two modals": _two_modals,
+    "its phrases overlap": _scrambled,
+}

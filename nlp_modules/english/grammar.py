@@ -31,6 +31,8 @@ def definite(phrase: Phrase) -> Phrase:
         phrase = phrase._replace(conjuncts=tuple(map(definite, phrase.conjuncts)))
     if phrase.kind is not Kind.NOUN or phrase.owner or phrase.determiner not in ("", *INDEFINITE):
         return phrase
+    if phrase.modifiers and phrase.modifiers[0].head.lemma.startswith(("the ", "a ", "an ")):
+        return phrase
     if phrase.head.text.istitle() and not phrase.determiner and "person" in phrase.types:
         return phrase  # Mom
     vague = ("many", "few", "several", "more", "such")
@@ -48,7 +50,7 @@ def trim(phrase: Phrase) -> Phrase:
         phrase = phrase._replace(conjuncts=tuple(map(trim, phrase.conjuncts)))
     if not phrase.tail or phrase.kind not in (Kind.NOUN, Kind.NAME):
         return phrase
-    kept = (part for part in phrase.tail if part.marker == "of" or part.fixed and not part.marker)
+    kept = (part for part in phrase.tail if part.marker == "of" or (part.fixed and not part.marker))
     return phrase._replace(tail=tuple(map(trim, kept)))
 
 

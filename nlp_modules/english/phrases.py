@@ -14,7 +14,9 @@ SUBJECT_FORMS = {
     for forms in ("he him his", "she her", "it its", "they them their", "I i me my", "we us our", "you your")
     for form in forms.split()
 }
-PLURAL_PRONOUNS = frozenset("we us you they them these those both all some many few others".split())
+PLURAL_PRONOUNS = frozenset(
+    ["we", "us", "you", "they", "them", "these", "those", "both", "all", "some", "many", "few", "others"]
+)
 # Deeper phrases are kept as plain words: no module would reach them, and recursion stays bounded.
 MAX_DEPTH = 5
 
@@ -29,16 +31,22 @@ class Phrases:
                 self._genders[antecedent.lemma].add(GENDERS[pronoun.lower])
 
     def build(self, token: Token, role: Role, depth: int = 0) -> Phrase:
-        if depth > MAX_DEPTH or token.is_verb and token.dep not in ("amod", "acomp", "prep"):
+        if depth > MAX_DEPTH or (token.is_verb and token.dep not in ("amod", "acomp", "prep")):
             return self.verbatim(token, role)
+        if len(appositions := token.all("appos")) > 1 or any(
+            part.child("conj", "appos") for part in appositions
+        ):
+            return self.verbatim(token, role)  # a list that was taken for appositions
         if token.dep in ("prep", "agent") or token.child("pobj", "pcomp"):
             return self._prepositional(token, role, depth)
         if antecedent := self._antecedent(token):
             pronoun = SUBJECT_FORMS[token.lower]
             mention = self.mention(antecedent, role, group=pronoun == "they", depth=depth + 1)
-            if not token.child("conj"):
-                return mention._replace(pronoun=pronoun)
-            if not mention.conjuncts:
+            # "Ed and Ethan's date" and "the nurse of hers's tongue" are worse than the pronoun.
+            clumsy = (mention.conjuncts and token.child("conj")) or (
+                token.dep == "poss" and (mention.tail or mention.conjuncts)
+            )
+            if not clumsy:
                 return self._coordinate(token, mention._replace(pronoun=pronoun), depth)
         return self._coordinate(token, self._single(token, role, depth), depth)
 
@@ -47,6 +55,8 @@ class Phrases:
         phrase = self._single(token, role, depth)
         if group and (not phrase.plural or token.child("conj")):
             phrase = self._coordinate(token, phrase, depth)
+        if phrase.kind is Kind.PRONOUN:
+            phrase = phrase._replace(tail=tuple(part for part in phrase.tail if part.marker == "of"))
         return definite(trim(phrase))._replace(unsure=False)
 
     def verbatim(self, token: Token, role: Role, types: frozenset[str] = frozenset()) -> Phrase:
@@ -57,7 +67,7 @@ class Phrases:
         while len(span) > 1 and span[0].text in ",;:—-":
             span.pop(0)
         text = spell(span)
-        if (token.quoted and not (token.head and token.head.quoted) or not whole) and '"' not in text:
+        if ((token.quoted and not (token.head and token.head.quoted)) or not whole) and '"' not in text:
             text = f'"{text}"'  # speech, or words that do not stand together: never repeated as Watson's own
         head = Word(text, text.lower(), span[0].start)
         return Phrase(role, Kind.VERBATIM, head, types=types, unsure=bool(token.rival))
@@ -94,11 +104,16 @@ class Phrases:
             members.extend(member.all("conj"))
         if len(members) == 1:
             return phrase
-        conjunction = next((c.lower for member in members if (c := member.child("cc"))), "")
+        members.sort(key=lambda member: member.i)
+        conjunctions = {word.lower.replace("&", "and") for member in members for word in member.all("cc")}
+        conjunction = conjunctions.pop() if len(conjunctions) == 1 else ""
         if conjunction not in ("and", "or", "nor", "but"):
             return self.verbatim(token, phrase.role)._replace(plural=True)
-        conjuncts = tuple(self._member(member, phrase.role, depth + 1) for member in members[1:])
-        return phrase._replace(conjunction=conjunction, conjuncts=conjuncts)
+        # What follows the last member belongs to it, though the parser hangs it on the first.
+        own = tuple(part for part in phrase.tail if part.head.start < members[-1].start)
+        *others, last = (self._member(member, phrase.role, depth + 1) for member in members[1:])
+        last = last._replace(tail=last.tail + tuple(part for part in phrase.tail if part not in own))
+        return phrase._replace(tail=own, conjunction=conjunction, conjuncts=(*others, last))
 
     def _member(self, token: Token, role: Role, depth: int) -> Phrase:
         if antecedent := self._antecedent(token):
@@ -137,7 +152,7 @@ class Phrases:
             numeral=numeral,
             modifiers=tuple(self._part(child, depth) for child in before),
             tail=tuple(self._part(child, depth) for child in after),
-            plural=plural or token.tag == "CD" and token.lower not in ("one", "1"),
+            plural=plural or (token.tag == "CD" and token.lower not in ("one", "1")),
             types=frozenset({"superlative"}) if token.tag == "JJS" else frozenset(),
             fixed=bool(before) and self._lexicon.knows(f"{before[-1].lower} {token.lemma}", "n"),
             unsure=bool(token.rival),
@@ -158,9 +173,15 @@ class Phrases:
         parts = {token.i}
         for child in token.children:
             named = child.dep in ("compound", "nmod") and child.tag.startswith("NNP")
-            if named or child.dep != "conj" and child.text[0].isdigit() and token.lower in words("months"):
+            if named or (child.dep != "conj" and child.text[0].isdigit() and token.lower in words("months")):
                 parts.update(word.i for word in child.subtree() if word.is_word)
-        return self._tokens[min(parts) : max(parts) + 1]
+        # The name is one unbroken run, whatever else the parser took for part of it.
+        first = last = token.i
+        while first - 1 in parts or (first - 2 in parts and not self._tokens[first - 1].is_word):
+            first -= 1
+        while last + 1 in parts or (last + 2 in parts and not self._tokens[last + 1].is_word):
+            last += 1
+        return self._tokens[first : last + 1]
 
     def _belongs(self, child: Token) -> bool:
         """A relative clause after a comma is a clause of its own and no part of the phrase."""

@@ -27,7 +27,7 @@ def _scope(clause: Clause) -> Monotone:
         hedged = phrase.marker in words("hedges") or word.startswith(
             ("if ", "unless ", "as if ", "according to")
         )
-        if hedged or phrase.role is Role.ADVERBIAL and word in words("hedges") | words("near_misses"):
+        if hedged or (phrase.role is Role.ADVERBIAL and word in words("hedges") | words("near_misses")):
             return NONE
         if phrase.role is Role.COMPLEMENT and any(_weakens(modifier) for modifier in phrase.modifiers):
             return NONE
@@ -79,7 +79,7 @@ def _context(phrase: Phrase, clause: Clause, scope: Monotone) -> Monotone:
         if bare and clause.tense is Tense.PRESENT and not clause.progressive:
             return NONE  # "Dogs bark" is about the kind.
         # A subject is outside the negation, unless it only goes with one ("any dog").
-        return NONE if scope is NONE or scope is DOWN and is_definite(phrase) else UP
+        return NONE if scope is NONE or (scope is DOWN and is_definite(phrase)) else UP
     if phrase.marker in words("negative_markers"):
         return FLIPPED[scope]
     if phrase.marker in ("than", "like", "unlike"):
@@ -99,7 +99,7 @@ def _mark(phrase: Phrase, context: Monotone) -> Phrase:
         phrase.determiner == "any" and context is DOWN
     ):
         own = FLIPPED[context]
-    if phrase.determiner in words("proportional_determiners") or context is DOWN and is_definite(phrase):
+    if phrase.determiner in words("proportional_determiners") or (context is DOWN and is_definite(phrase)):
         own = NONE
     if any(map(_narrows, phrase.modifiers)):
         own = NONE
@@ -119,10 +119,8 @@ def _mark(phrase: Phrase, context: Monotone) -> Phrase:
 def _narrows(modifier: Phrase) -> bool:
     """The fastest horse need not be the fastest animal, nor a fake diamond a gem."""
     word = modifier.head.lemma
-    if (
-        word in words("privative")
-        or word in words("selective")
-        and word not in ("many", "several", "few", "own")
+    if word in words("privative") or (
+        word in words("selective") and word not in ("many", "several", "few", "own")
     ):
         return True
     return "superlative" in modifier.types or any(

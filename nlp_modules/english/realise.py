@@ -106,7 +106,7 @@ class Realiser:
         chain += [("be", "VBN")] * clause.passive
         first = chain[0][0] if chain else clause.verb.lemma
         # Only these stand before "not" and before adverbs; "have to" is no auxiliary.
-        operator = first.split()[0] == "be" or bool(chain) and " " not in first
+        operator = first.split()[0] == "be" or (bool(chain) and " " not in first)
         if clause.negated and not operator:
             chain.insert(0, ("do", "VB"))
         said, tag = [], ""
@@ -145,7 +145,13 @@ class Realiser:
     def _inflect(self, lemma: str, written: str, tag: str) -> str:
         """Of several spellings ("burned", "burnt"; "lay", "lied") the player's own stays."""
         spellings = self._lexicon.forms(lemma, "v").get(tag, [lemma])
-        return written if written in spellings else spellings[0]
+        regular = (
+            tag in ("VBD", "VBN")
+            and written.endswith("ed")
+            and not spellings[0].endswith("n")
+            and written != lemma
+        )
+        return written if written in spellings or regular else spellings[0]
 
 
 def _is_plural(subject: Phrase) -> bool:
@@ -158,8 +164,14 @@ def _join(said: list[str]) -> str:
     for place, word in enumerate(said[:-1]):
         if word == ARTICLE:
             following = said[place + 1]
-            spelt_out = following[:2].isupper() and len(following) < 4 or following.startswith("X-")
+            spelt_out = (following[:2].isupper() and len(following) < 4) or following.startswith("X-")
             said[place] = "an" if (LETTER_WITH_VOWEL if spelt_out else VOWEL_SOUND).match(following) else "a"
     return (
-        " ".join(said).replace(" ,", ",").replace(",,", ",").replace("$ ", "$").replace("£ ", "£").strip(", ")
+        " ".join(said)
+        .replace(" ,", ",")
+        .replace(",,", ",")
+        .replace("$ ", "$")
+        .replace("£ ", "£")
+        .replace(" %", "%")
+        .strip(", ")
     )

@@ -1,30 +1,25 @@
-"""Mend the parser's usual mistakes, and count the defects that remain in a sentence's tree."""
+"""Mend the parser's usual mistakes in a sentence's tree."""
 
 from nlp_modules.english.data import words
-from nlp_modules.english.tokens import AUXILIARIES, SUBJECTS, Token, is_finite, subject_of
+from nlp_modules.english.tokens import Token, is_finite, subject_of
 from nlp_modules.lexicon import Lexicon
 
 
 def repair(sentence: list[Token], lexicon: Lexicon) -> None:
     for token in sentence:
-        _past_tense_taken_for_participle(token, lexicon)
-        _name_taken_for_second_subject(token)
-        _speaker_taken_for_object(token, sentence)
-        _capitalised_common_noun(token, lexicon)
         if token.is_verb and not lexicon.forms(token.lemma, "v"):
             token.lemma = lexicon.verb_of(token.lower) or token.lemma
+        _past_tense_taken_for_participle(token, lexicon)
+        _capitalised_common_noun(token, lexicon)
+        _name_taken_for_second_subject(token)
+        _subject_of_the_next_verb(token)
+        _speaker_taken_for_object(token, sentence)
+        _finite_verb_joined_to_infinitive(token)
+        _completing_clause_taken_for_adverbial(token)
+        _chatter(token)
     for token in sentence:
         _have_to_as_modal(token)
-    first = next((token for token in sentence if token.is_word), None)
-    # Its words will be moved, so the capital that only marks the start of a sentence must go.
-    if first and not first.tag.startswith("NNP") and first.text != "I" and first.text[1:] == first.lower[1:]:
-        named = (
-            first.entity in ("NORP", "GPE")
-            or lexicon.first_name(first.text)
-            and not lexicon.senses(first.lemma, "n")
-        )
-        if not named or first.lower in words("function_words"):
-            first.text = first.lower
+    _lower_first_word(sentence, lexicon)
 
 
 def _past_tense_taken_for_participle(token: Token, lexicon: Lexicon) -> None:
@@ -32,32 +27,12 @@ def _past_tense_taken_for_participle(token: Token, lexicon: Lexicon) -> None:
     noun = token.head
     if token.dep != "acl" or token.tag not in ("VBN", "VBD") or noun is None or noun.head or not noun.is_noun:
         return
-    if token.lower in lexicon.forms(token.lemma, "v").get("VBD", ()) and not token.child("agent"):
-        if noun.child("det") is None or noun.children[0].lower not in ("a", "an"):
-            token.attach(None, "ROOT")
-            token.tag = "VBD"
-            noun.attach(token, "nsubj")
-
-
-def _name_taken_for_second_subject(token: Token) -> None:
-    """'His painting The Scream was stolen' has one subject, with an apposition."""
-    subjects = token.all("nsubj", "nsubjpass")
-    if len(subjects) == 2 and subjects[0].tag == "NN" and subjects[1].tag == "NNP":
-        if subjects[0].subtree()[-1].i + 1 == subjects[1].subtree()[0].i and subjects[0].child("det", "poss"):
-            subjects[1].attach(subjects[0], "appos")
-
-
-def _speaker_taken_for_object(token: Token, sentence: list[Token]) -> None:
-    """'"Stop," said the guard.'"""
-    place = token.i - sentence[0].i
-    if (
-        token.lemma in words("speech_verbs")
-        and place
-        and sentence[place - 1].text in "\"',"
-        and not subject_of(token)
-    ):
-        if speaker := token.child("dobj"):
-            speaker.dep = "nsubj"
+    past = token.lower in lexicon.forms(token.lemma, "v").get("VBD", ())
+    caption = noun.children[0].lower in ("a", "an") and not token.child("dobj")
+    if past and not caption and not token.child("agent"):
+        token.attach(None, "ROOT")
+        token.tag = "VBD"
+        noun.attach(token, "nsubj")
 
 
 def _capitalised_common_noun(token: Token, lexicon: Lexicon) -> None:
@@ -68,6 +43,68 @@ def _capitalised_common_noun(token: Token, lexicon: Lexicon) -> None:
             token.tag, token.lemma, token.entity = "NN" if lemma == token.lower else "NNS", lemma, ""
 
 
+def _name_taken_for_second_subject(token: Token) -> None:
+    """'His painting The Scream was stolen' has one subject, with an apposition."""
+    subjects = token.all("nsubj", "nsubjpass")
+    if [subject.tag for subject in subjects] != ["NN", "NNP"]:
+        return
+    noun, name = subjects
+    if noun.subtree()[-1].i + 1 == name.subtree()[0].i and noun.child("det", "poss"):
+        name.attach(noun, "appos")
+
+
+def _subject_of_the_next_verb(token: Token) -> None:
+    """In 'and the painting was gone' the subject is hung now and then on the auxiliary, or the verb before."""
+    head = token.head
+    if token.dep not in ("nsubj", "nsubjpass") or head is None:
+        return
+    if head.dep in ("aux", "auxpass") and head.head and not subject_of(head.head):
+        token.attach(head.head, token.dep)
+    elif token.i > head.i and subject_of(head) is not token:
+        following = next(
+            (verb for verb in head.all("conj") if verb.i > token.i and not subject_of(verb)), None
+        )
+        if following:
+            token.attach(following, token.dep)
+
+
+def _speaker_taken_for_object(token: Token, sentence: list[Token]) -> None:
+    """'"Stop," said the guard.'"""
+    place = token.i - sentence[0].i
+    after_speech = place > 0 and sentence[place - 1].text in "\"',"
+    if token.lemma in words("speech_verbs") and after_speech and not subject_of(token):
+        for speaker in token.all("dobj")[-1:]:
+            speaker.dep = "nsubj"
+
+
+def _finite_verb_joined_to_infinitive(token: Token) -> None:
+    """In 'tried to fix it and flooded the room' the flooding is joined to the trying."""
+    if token.dep == "conj" and token.tag in ("VBD", "VBZ") and token.head and token.head.tag in ("VB", "VBG"):
+        finite = next((above for above in token.ancestors() if above.is_verb and is_finite(above)), None)
+        if finite and finite is not token.head:
+            for conjunction in token.head.all("cc")[-1:]:
+                conjunction.attach(finite, "cc")
+            token.attach(finite, "conj")
+
+
+def _completing_clause_taken_for_adverbial(token: Token) -> None:
+    """'Went skydiving' and 'asked if he could come' are not whole without their second verb."""
+    head = token.head
+    if token.dep != "advcl" or head is None or token.i < head.i:
+        return
+    if token.tag == "VBG" and head.lemma in ("go", "come") and token.i == head.i + 1:
+        token.dep = "xcomp"
+    elif head.lemma in words("asking_verbs") and any(
+        word.lower in ("if", "whether") for word in token.all("mark")
+    ):
+        token.dep = "ccomp"
+
+
+def _chatter(token: Token) -> None:
+    if token.lower in words("chatter") and token.head and not token.children:
+        token.dep, token.tag = "intj", "UH"
+
+
 def _have_to_as_modal(token: Token) -> None:
     """In 'had to leave' the leaving is the event, as it is in 'must leave'."""
     verb = token.child("xcomp") if token.lemma == "have" and not token.child("dobj") else None
@@ -75,41 +112,18 @@ def _have_to_as_modal(token: Token) -> None:
         return
     verb.children[0].dep = "punct"
     verb.attach(token.head, token.dep)
+    verb.rival = token.rival
     for child in list(token.children):
         child.attach(verb, child.dep)
     token.attach(verb, "aux")
     token.lemma = "have to"
 
 
-def defects(sentence: list[Token], lexicon: Lexicon) -> int:
-    return sum(bool(defect(token, lexicon)) for token in sentence)
-
-
-def defect(token: Token, lexicon: Lexicon) -> str:
-    """What no grammatical sentence would show at this token, or ""."""
-    if token.dep == "dep" and token.text.isalpha():
-        return "a word that hangs on nothing"
-    if not token.is_verb:
-        if token.child("nsubj", "nsubjpass", "dobj") and token.dep != "ccomp":
-            return "a subject or object without a verb"
-        return "a sentence without a verb" if token.head is None and not token.child("acl") else ""
-    if token.dep in AUXILIARIES or token.dep in ("amod", "prep"):
-        return ""
-    if not lexicon.forms(token.lemma, "v"):
-        return "an unknown verb"
-    if len(token.all(*SUBJECTS)) > 1 and not token.child("expl"):
-        return "two subjects"
-    if len(token.all("dobj")) > 1:
-        return "two objects"
-    subject = subject_of(token)
-    if subject and subject.lower in ("him", "them", "us") and is_finite(token):
-        return "a subject in the object's case"
-    if any(child.lower in ("he", "she", "we", "they", "i") for child in token.all("dobj", "dative")):
-        return "an object in the subject's case"
-    if subject is None and token.dep in ("ROOT", "ccomp", "advcl", "relcl") and token.tag in ("VBD", "VBZ"):
-        return "no subject"
-    opener = token.children[0] if token.children else token
-    if opener.lower in ("when", "while", "because", "although") and token.dep in ("ROOT", "conj"):
-        if not any(above.dep in ("advcl", "ccomp", "relcl") for above in token.ancestors()):
-            return "a subordinate clause with no main one"
-    return ""
+def _lower_first_word(sentence: list[Token], lexicon: Lexicon) -> None:
+    """The words will be moved, so a capital that only marks the start of the sentence must go."""
+    first = next((token for token in sentence if token.is_word), None)
+    if first is None or first.tag.startswith("NNP") or first.text == "I" or first.text[1:] != first.lower[1:]:
+        return
+    first_name = lexicon.first_name(first.text) is not None and first.dep == "nsubj" and first.tag == "NN"
+    if first.lower in words("function_words") or not (first_name or first.entity in ("NORP", "GPE")):
+        first.text = first.lower

@@ -44,12 +44,14 @@ def is_run_on(verb: Token) -> bool:
         or verb.quoted != head.quoted
     ):
         return False
+    if verb.i < head.i and any(child.lower == "so" for child in head.children):
+        return True
     if head.lemma in words("speech_verbs") or verb.subtree()[0].lower in words("question_words"):
         return False
     takes_clause = head.lemma in signatures("that") or any(
         c.lower in signatures("that") for c in head.all("acomp")
     )
-    return verb.i < head.i or not takes_clause and head.is_verb and bool(subject_of(verb))
+    return verb.i < head.i or (not takes_clause and head.is_verb and bool(subject_of(verb)))
 
 
 def status_of(verb: Token, link: str, parent: Clause | None, sentence: list[Token]) -> Verdict:
@@ -91,22 +93,27 @@ def _in_context(verb: Token, link: str, parent: Clause | None, sentence: list[To
         return (
             (Status.OPEN, parent.ground) if verb.dep == "conj" and parent.status is Status.OPEN else UNKNOWN
         )
-    if verb.dep == "conj" or link == "run-on":
+    if verb.dep == "conj" or (link == "run-on" and verb.dep != "advcl"):
         return ASSERTED
     if link in ("relative", "participle") and verb.dep != "advcl":
         return _attributive(verb, parent)
     if link == "purpose":
-        return Status.OPEN, "purpose"
+        return UNKNOWN if subject_of(verb) else (Status.OPEN, "purpose")
     actual = parent.monotone is Monotone.UP and not parent.modal
     if verb.dep == "pcomp" and link in words("negative_markers"):
         return (Status.DENIED, link) if actual else UNKNOWN
     if link == "participle" or verb.dep == "pcomp":
         return ASSERTED if actual and (link == "participle" or link in words("factual_gerunds")) else UNKNOWN
-    if link in ("because", "although", "though", "even though", "since"):
+    hypothetical = parent.modal in ("will", "would") or any(child.tag == "MD" for child in verb.children)
+    if link in ("because", "although", "though", "even though", "since") or (
+        link == "so" and not hypothetical
+    ):
         return ASSERTED
+    # "Before anyone noticed" does not say that anyone did.
+    if link == "before" and any(word.lower in words("negative_polarity") for word in verb.subtree()):
+        return UNKNOWN
     # "When it rains he stays in" tells of no one rain, and "before he could speak" of no speaking.
     episodic = parent.tense is Tense.PAST or parent.progressive or link in ("while", "as")
-    hypothetical = parent.modal in ("will", "would") or any(child.tag == "MD" for child in verb.children)
     return ASSERTED if link in words("factual_links") and episodic and not hypothetical else UNKNOWN
 
 
@@ -124,7 +131,7 @@ def _attributive(verb: Token, parent: Clause) -> Verdict:
     article = determiner.lower if determiner else ""
     if article in words("negative_determiners") | words("universal_determiners") or not noun.is_noun:
         return UNKNOWN
-    if article == "the" or noun.tag == "NNP" or determiner and determiner.dep == "poss":
+    if article == "the" or noun.tag == "NNP" or (determiner and determiner.dep == "poss"):
         return ASSERTED
     exists = (
         parent.monotone is Monotone.UP
@@ -137,6 +144,12 @@ def _attributive(verb: Token, parent: Clause) -> Verdict:
 def _complement(verb: Token, parent: Clause) -> Verdict:
     head = verb.head
     assert head is not None
+    if subordinator(verb) == "that" and any(
+        word.lower in ("so", "such") and word.i < verb.i for word in head.subtree()
+    ):
+        return (
+            ASSERTED if parent.status is Status.ASSERTED and parent.monotone is Monotone.UP else UNKNOWN
+        )  # a result
     if verb.subtree()[0].lower in words("question_words"):
         return (Status.OPEN, "question") if subordinator(verb) in ("if", "whether") else UNKNOWN
     adjective = head.child("acomp") if head.lemma == "be" else None
@@ -146,10 +159,8 @@ def _complement(verb: Token, parent: Clause) -> Verdict:
     word = next(
         (w for w in (f"{word} {particle.lower}" if particle else word, head.lower) if w in table_of), ""
     )
-    if (
-        not word
-        or (adjective or head).child("advmod")
-        and any(c.lower == "too" for c in (adjective or head).children)
+    if not word or (
+        (adjective or head).child("advmod") and any(c.lower == "too" for c in (adjective or head).children)
     ):
         return UNKNOWN
     if parent.status is Status.OPEN or parent.modal or parent.monotone is Monotone.NONE:
@@ -157,12 +168,8 @@ def _complement(verb: Token, parent: Clause) -> Verdict:
     negated = (parent.monotone is Monotone.DOWN) != (parent.status is Status.DENIED)
     status = SIGNS[table_of[word].split("/")[negated]]
     # "Was trying to" and "was managing to" have no outcome yet.
-    if (
-        status is Status.OPEN
-        and negated
-        or status is not Status.OPEN
-        and parent.progressive
-        and head.lemma != "watch"
+    if (status is Status.OPEN and negated) or (
+        status is not Status.OPEN and parent.progressive and head.lemma != "watch"
     ):
         return UNKNOWN
     return status, f"verb:{word}"
@@ -172,7 +179,9 @@ def _complement_form(verb: Token, head: Token) -> str:
     if is_finite(verb):
         return "that"
     has_object = bool(
-        subject_of(verb) or head.child("dobj") or head.child("auxpass") and head.lower not in signatures("to")
+        subject_of(verb)
+        or head.child("dobj")
+        or (head.child("auxpass") and head.lower not in signatures("to"))
     )
     if is_infinitive(verb):
         return "object_to" if has_object else "to"

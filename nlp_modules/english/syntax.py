@@ -11,9 +11,10 @@ import spacy
 from spacy.tokens import Doc
 from spacy.util import compile_infix_regex
 
-from nlp_modules.english.repair import defects, repair
+from nlp_modules.english.defects import defects
+from nlp_modules.english.repair import repair
 from nlp_modules.english.tidy import Tidied, tidy
-from nlp_modules.english.tokens import Token
+from nlp_modules.english.tokens import FINITE, Token
 from nlp_modules.lexicon import Lexicon
 
 # Labels that differ between the parsers without changing who did what.
@@ -83,8 +84,10 @@ class Parser:
     def _choose(self, first: list[Token], second: list[Token]) -> list[Token]:
         for sentence in (first, second):
             repair(sentence, self._lexicon)
-        faults = defects(first, self._lexicon), defects(second, self._lexicon)
+        faults = len(defects(first, self._lexicon)), len(defects(second, self._lexicon))
         best, other = (second, first) if faults[1] < faults[0] else (first, second)
+        if not any(token.tag in FINITE for token in best) and self._find_verb(best):
+            return best
         # A rival with defects of its own is no witness against a sound tree.
         if min(faults) or not max(faults):
             for token, rival in zip(best, other, strict=True):
@@ -92,27 +95,44 @@ class Parser:
                     token.rival = rival.dep if rival.is_verb == token.is_verb else "dep"
         return best
 
+    def _find_verb(self, sentence: list[Token]) -> bool:
+        """In "A man points at a map" the verb is taken for a noun. Parse again with a verb that cannot be."""
+        lexicon = self._lexicon
+        for before, token, after in zip(sentence, sentence[1:], sentence[2:], strict=False):
+            lemma = lexicon.verb_of(token.lower) if token.tag == "NNS" and before.is_noun else None
+            if lemma and after.tag in ("IN", "DT", "PRP$", "RP", "RB", "TO", ".") and after.lower != "of":
+                stand_in = "carries" if after.tag in ("DT", "PRP$") else "goes"
+                doc = self._first(
+                    Doc(self.vocab, [stand_in if word is token else word.text for word in sentence])
+                )
+                if doc[token.i - sentence[0].i].dep_ != "ROOT" or len(list(doc.sents)) > 1:
+                    return False
+                for word in sentence:
+                    word.attach(None, "")
+                for word, parsed in zip(sentence, doc, strict=True):
+                    word.attach(None if parsed.head == parsed else sentence[parsed.head.i], parsed.dep_)
+                token.tag, token.lemma = "VBZ", lemma
+                return True
+        return False
+
 
 def _attachment(token: Token) -> tuple[int, str, bool]:
     return token.head.i if token.head else -1, ALIKE.get(token.dep, token.dep), token.is_verb
 
 
 def _mark_quotations(tokens: list[Token]) -> None:
+    """Mark the words within quotation marks, and make the marks themselves all alike."""
     opened: list[str] = []
-    for token in tokens:
-        if token.text not in "\"'":
+    for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
+        if token.text not in ('"', "'"):
             token.quoted = bool(opened)
             continue
-        opening = not token.space and (
-            token.i == 0 or tokens[token.i - 1].space or tokens[token.i - 1].text in "—("
-        )
-        if opening:
+        free_standing = before is None or before.space or before.text in "—("
+        year = token.text == "'" and after is not None and after.text.isdigit()
+        possessive = token.text == "'" and token.tag == "POS" and before is not None and before.is_word
+        if free_standing and not token.space and not year:
             opened.append(token.text)
-        elif (
-            opened
-            and opened[-1] == token.text
-            and (token.text == '"' or not tokens[token.i - 1].is_word or token.tag != "POS")
-        ):
+        elif opened and opened[-1] == token.text and not possessive:
             opened.pop()
         else:
             continue

@@ -11,9 +11,15 @@ from nlp_modules.lexicon import Lexicon
 PLAIN = str.maketrans("‘’‚`´“”„«»–…", "'''''\"\"\"\"\"—.")
 WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
 SENTENCE_END = re.compile(r"""[.!?]+["')\]]*\s+(?=\S)""")
-ABBREVIATION = re.compile(r"(?:\b(?:mrs?|ms|dr|st|prof|jr|sr|vs|etc|inc|co|lt|col|gen|capt|rev)|\b[^\W\d_i])$", re.I)
-BARE_NEGATION = re.compile(r"\b(?:did|does|do|is|was|were|are|has|have|had|could|would|should|ca|wo)n(?=t\b)", re.I)
-BARE_AM = re.compile(r"\bi(?=m\b|ve\b)", re.I)
+ABBREVIATION = re.compile(
+    r"(?:\b(?:mrs?|ms|dr|st|prof|jr|sr|vs|etc|inc|co|lt|col|gen|capt|rev)|\b[^\W\d_i])$", re.I
+)
+BARE_NEGATION = re.compile(
+    r"\b(?:did|does|do|is|was|were|are|has|have|had|could|would|should|ca|wo)n(?=t\b)", re.I
+)
+BARE_AM = re.compile(
+    r"\bi(?=m\b|ve\b)|\bit(?=s (?:an?|the|my|been|not|so)\b)|\b(?:that|she|there)(?=s\b)", re.I
+)
 KEPT_SYMBOLS = "$£€%°+="
 
 
@@ -36,7 +42,9 @@ def tidy(given: str, lexicon: Lexicon) -> Tidied:
         characters.append(".")
         offsets.append(offsets[-1])
     text = "".join(characters)
-    careless = sum(map(str.isupper, text)) > sum(map(str.islower, text)) or not text.lstrip("\"'(")[:1].isupper()
+    careless = (
+        sum(map(str.isupper, text)) > sum(map(str.islower, text)) or not text.lstrip("\"'(")[:1].isupper()
+    )
     starts = _sentence_starts(text, careless)
     return Tidied(_recase(text, starts, lexicon), offsets, starts)
 
@@ -65,7 +73,7 @@ def _plain_characters(given: str) -> tuple[list[str], list[int]]:
 
 def _ends_sentence(before: list[str], gap: str, following: str) -> bool:
     """People end a sentence with a line break or an emoji, but a line may also just be wrapped."""
-    if not before[-1].isalnum() or gap.isspace() and "\n" not in gap:
+    if not before[-1].isalnum() or (gap.isspace() and "\n" not in gap):
         return False
     last_word = "".join(before[-12:]).rsplit(" ", 1)[-1].lower()
     if last_word in words("never_last"):
@@ -96,14 +104,19 @@ def _sentence_starts(text: str, careless: bool) -> list[int]:
         if match[0][0] == "." and ABBREVIATION.search(text, max(0, match.start() - 6), match.start()):
             continue
         # '"Stop!" he cried' is one sentence.
-        if not text[match.end()].islower() or match[0].strip() == "." or careless and '"' not in match[0]:
+        if not text[match.end()].islower() or match[0].strip() == "." or (careless and '"' not in match[0]):
             starts.append(match.end())
     return starts
 
 
 def _recase(text: str, starts: list[int], lexicon: Lexicon) -> str:
     shouted = sum(map(str.isupper, text)) > sum(map(str.islower, text))
-    first_words = {match.start() for start in starts if (match := WORD.search(text, start))}
+    first_words = {start + (text[start] in "\"'(") for start in starts}
+    # Whoever gives some names a capital meant the other words as they stand.
+    capitals = any(
+        word[0].istitle() and word[0] != "I" and word.start() not in first_words
+        for word in WORD.finditer(text)
+    )
     previous = ""
 
     def recase(match: re.Match[str]) -> str:
@@ -111,19 +124,25 @@ def _recase(text: str, starts: list[int], lexicon: Lexicon) -> str:
         word = match[0].lower() if shouted else match[0]
         stem = word.split("'")[0]
         titled, previous = previous in ("mr", "mrs", "ms", "dr"), stem.lower()
-        if match.start() in first_words or word.islower() and (titled or _is_name(stem, lexicon)):
+        if match.start() in first_words or (
+            word.islower() and (titled or _is_name(stem, lexicon, careful=capitals and not shouted))
+        ):
             word = word[0].upper() + word[1:]
         return word if len(word) == len(match[0]) else match[0]  # "ß" grows when its case changes
 
     return WORD.sub(recase, text)
 
 
-def _is_name(word: str, lexicon: Lexicon) -> bool:
-    if word in ("i", "mr", "mrs", "dr") or word in words("weekdays") or word in words("lower_case_names"):
+def _is_name(word: str, lexicon: Lexicon, *, careful: bool) -> bool:
+    if word in ("i", "mr", "mrs", "dr") or word in words("weekdays"):
         return True
-    if word in words("function_words"):
+    if careful or word in words("function_words"):
         return False
-    ordinary = any(lexicon.senses(stem, pos) for stem in (word, word.removesuffix("s")) for pos in ("n", "v", "a", "r"))
+    if word in words("lower_case_names"):
+        return True
+    ordinary = any(
+        lexicon.senses(stem, pos) for stem in (word, word.removesuffix("s")) for pos in ("n", "v", "a", "r")
+    )
     if ordinary or lexicon.verb_of(word) or lexicon.noun_of(word):
         return False
     return lexicon.first_name(word) is not None or bool(lexicon.named(word)) or word in words("months")

@@ -5,7 +5,9 @@ from nlp_modules.story import Clause, Kind, Phrase, Role
 
 
 def is_adjunct(phrase: Phrase, clause: Clause) -> bool:
-    if phrase.role not in (Role.OBLIQUE, Role.ADVERBIAL) or phrase.fixed and phrase.nominal and clause.fixed:
+    if phrase.role not in (Role.OBLIQUE, Role.ADVERBIAL) or (
+        phrase.fixed and phrase.nominal and clause.fixed
+    ):
         return False
     if phrase.fronted or phrase.preverbal or phrase.types & {"time", "purpose", "subordinate"}:
         return True

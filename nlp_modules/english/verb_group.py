@@ -46,8 +46,8 @@ def _is_negated(verb: Token) -> bool:
 
 def _shares_auxiliary(verb: Token, parent: Clause) -> bool:
     """In "was caught and tried" the auxiliary covers both verbs; in "was caught and ran" it does not."""
-    if parent.passive or parent.perfect and not parent.progressive:
-        return verb.tag == "VBN" and not (parent.passive and verb.child("dobj"))
+    if parent.passive or (parent.perfect and not parent.progressive):
+        return verb.tag == "VBN" and not (parent.passive and verb.child("dobj", "xcomp", "ccomp"))
     return verb.tag == "VBG" if parent.progressive else verb.tag == "VB"
 
 
@@ -59,7 +59,9 @@ def _finite(
     if first.lower in ("'d", "'s") and verb.tag == "VBN" and first.dep == "aux" and "have" not in lemmas:
         lemmas[0] = "have"
     modal = (
-        lemmas[0] if lemmas and (lemmas[0] == "have to" or first.tag == "MD" and lemmas[0] != "have") else ""
+        lemmas[0]
+        if lemmas and (lemmas[0] == "have to" or (first.tag == "MD" and lemmas[0] != "have"))
+        else ""
     )
     if "have to" in lemmas and lemmas[0] == "do":
         modal = "have to"
@@ -74,8 +76,7 @@ def _finite(
         tense=Tense.PAST if past else Tense.PRESENT,
         modal=modal,
         perfect="have" in lemmas,
-        progressive=verb.tag == "VBG"
-        and "be" in lemmas
+        progressive=(verb.tag == "VBG" and "be" in lemmas)
         or any(word.lower in ("being", "getting") for word in auxiliaries),
         passive=verb.tag in ("VBN", "VBD") and bool(lemmas) and lemmas[-1] in ("be", "get"),
     )

@@ -1,0 +1,54 @@
+"""What no grammatical sentence would show in its tree."""
+
+from nlp_modules.english.tokens import AUXILIARIES, SUBJECTS, Token, is_finite, subject_of
+from nlp_modules.lexicon import Lexicon
+
+
+def defects(sentence: list[Token], lexicon: Lexicon) -> list[str]:
+    return [found for token in sentence if (found := defect(token, lexicon))]
+
+
+def defect(token: Token, lexicon: Lexicon) -> str:
+    """The defect at one token, or ""."""
+    if token.dep == "dep" and token.text.isalpha():
+        return "a word that hangs on nothing"
+    if not token.is_verb:
+        if token.child("nsubj", "nsubjpass", "dobj") and token.dep != "ccomp":
+            return "a subject or object without a verb"
+        return "a sentence without a verb" if token.head is None and not token.child("acl") else ""
+    if token.dep in AUXILIARIES or token.dep in ("amod", "prep"):
+        return ""
+    if not lexicon.forms(token.lemma, "v"):
+        return "an unknown verb"
+    return _subject_defect(token) or _object_defect(token) or _stranded(token)
+
+
+def _subject_defect(verb: Token) -> str:
+    subject = subject_of(verb)
+    if subject is None:
+        needs_one = verb.dep in ("ROOT", "ccomp", "advcl", "relcl") and verb.tag in ("VBD", "VBZ")
+        return "no subject" if needs_one else ""
+    if len(verb.all(*SUBJECTS)) > 1 and not verb.child("expl"):
+        return "two subjects"
+    return (
+        "a subject in the object's case" if subject.lower in ("him", "them", "us") and is_finite(verb) else ""
+    )
+
+
+def _object_defect(verb: Token) -> str:
+    if len(verb.all("dobj")) > 1:
+        return "two objects"
+    if any(child.lower in ("he", "she", "we", "they", "i") for child in verb.all("dobj", "dative")):
+        return "an object in the subject's case"
+    return ""
+
+
+def _stranded(verb: Token) -> str:
+    opener = verb.children[0] if verb.children else verb
+    subordinate = (
+        opener.dep != "prep"
+        and opener.lower in ("when", "while", "because", "although")
+        and verb.dep in ("ROOT", "conj")
+    )
+    embedded = any(above.dep in ("advcl", "ccomp", "relcl") for above in verb.ancestors())
+    return "a subordinate clause with no main one" if subordinate and not embedded else ""
