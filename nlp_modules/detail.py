@@ -1,0 +1,173 @@
+"""Add what the story leaves open: "Tom bought a car" does not settle "Tom bought a red car"
+or "The car was new".
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from nlp_modules import everyday
+from nlp_modules.everyday import Contrast, contrasts, entries, is_free, kinds_of, listed, pick
+from nlp_modules.guesses import circumstances, statements
+from nlp_modules.language import Language
+from nlp_modules.module import Context, Module, Relation, Step
+from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Word
+
+DESCRIBED = (Role.SUBJECT, Role.OBJECT, Role.OBLIQUE, Role.RECIPIENT)
+
+
+class Detailed(NamedTuple):
+    clause: Clause | None
+    rule: str
+    confidence: float
+    relation: Relation = Relation.REVERSE
+
+
+@dataclass(frozen=True)
+class Detail(Module):
+    name = "detail"
+    summary = "Watson adds a detail that the story does not give."
+
+    choices: int = 2
+    """How many details of each sort are offered for a clause."""
+
+    def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
+        for detailed, rule, confidence, relation in self._details(clause, context):
+            if detailed:
+                # "Tom did not buy a red car" leans to false, while "The car was not new" stays open.
+                last = relation is Relation.REVERSE
+                reason = "It may be so, but the story does not say."
+                yield self.step(detailed, relation, rule, reason, confidence=confidence, last=last)
+
+    def _details(self, clause: Clause, context: Context) -> Iterator[Detailed]:
+        story = context.story
+        things = [phrase for phrase in clause.phrases if _is_particular(phrase, clause, context)]
+        # A verb that another module chose is a step from the story already; a second would read as a riddle.
+        if everyday.is_plain_fact(clause) and clause.verb.original:
+            for guess, text in circumstances(clause, context, self.choices):
+                added = Phrase(Role.ADVERBIAL, Kind.VERBATIM, Word.new(text))
+                longer = clause._replace(phrases=(*clause.phrases, added))
+                yield Detailed(longer, guess.name, guess.confidence)
+            nouns = [phrase for phrase in things if _is_bare(phrase, clause)]
+            for phrase in pick(nouns, self.choices, story, len(clause.phrases)):
+                for way in (_adjective, _narrower, _number):
+                    yield from way(phrase, clause, context)
+        if context.is_source(clause):
+            for phrase in pick(things, self.choices + 1, story, clause.number):
+                yield from _remarks(phrase, clause, context)
+
+
+def _is_particular(phrase: Phrase, clause: Clause, context: Context) -> bool:
+    """It names someone or something that is there in the story, and not a kind or a mere wish."""
+    language = context.language
+    if not (phrase.nominal and phrase.head.original) or phrase.role not in DESCRIBED:
+        return False
+    if language.is_quantified(phrase) or phrase.marker in listed(language, "unreal_markers"):
+        return False
+    if clause.fixed and phrase.role is not Role.SUBJECT:
+        return False
+    if phrase.kind is Kind.NOUN and not (phrase.determiner or phrase.owner or phrase.plural):
+        return False  # "by train", "at school"
+    return language.is_definite(phrase) or phrase.monotone is Monotone.UP and everyday.is_plain_fact(clause)
+
+
+def _is_bare(phrase: Phrase, clause: Clause) -> bool:
+    if phrase.kind is not Kind.NOUN or phrase.modifiers or phrase.fixed:
+        return False
+    return is_free(phrase) and not everyday.is_repeated(phrase, clause)
+
+
+@cache
+def _scales(language: Language, kinds: frozenset[str]) -> list[Contrast]:
+    every = (
+        s for section in ("qualities", "looks") for s in contrasts(language, "everyday", section).values()
+    )
+    return [scale for scale in every if scale.guess and scale.guess(kinds)]
+
+
+def _open_quality(phrase: Phrase, use: str, context: Context) -> Iterator[tuple[Contrast, Phrase]]:
+    kinds = kinds_of(phrase, context.language) | {use}
+    scales = [scale for scale in _scales(context.language, kinds) if scale.is_open(context.story)]
+    for scale in pick(scales, 1, context.story, (phrase.entity, use)):
+        for word in pick(list(scale.groups), 1, context.story, (scale.name, phrase.entity)):
+            yield scale, Phrase(Role.MODIFIER, Kind.ADJECTIVE, Word.new(word))
+
+
+def _adjective(phrase: Phrase, clause: Clause, context: Context) -> Iterator[Detailed]:
+    if phrase.owner and "person" in phrase.types:
+        return  # "my tall mother" hints at a second one
+    for scale, adjective in _open_quality(phrase, "attribute", context):
+        described = phrase._replace(modifiers=(adjective,), pronoun="")
+        # Readers let an adjective pass more easily where the phrase only points: "the old door".
+        confidence = 0.87 if context.language.is_definite(phrase) else 0.92
+        yield Detailed(clause.swap(phrase, described), scale.name, confidence)
+
+
+def _narrower(phrase: Phrase, clause: Clause, context: Context) -> Iterator[Detailed]:
+    language, story = context.language, context.story
+    nouns = entries(language.table("details")["narrower"].get(phrase.head.lemma, ""))
+    if not nouns or not story.lemmas.isdisjoint(nouns) or _is_described(phrase, context):
+        return
+    if "person" in phrase.types and (language.is_definite(phrase) or not _has_one_role(context)):
+        return
+    for noun in pick(nouns, 1, story, phrase.entity):
+        yield Detailed(everyday.reword(clause, phrase, noun), "narrower noun", 0.9)
+
+
+def _has_one_role(context: Context) -> bool:
+    """If the story names a trade, the man may well be the one who has it."""
+    return contrasts(context.language, "everyday", "nouns")["worker"].is_open(context.story)
+
+
+def _is_described(phrase: Phrase, context: Context) -> bool:
+    """Whether any mention of the thing counts it or says what sort it is."""
+    mentions = (p for clause in context.story.clauses for p in clause.walk() if p.entity == phrase.entity)
+    return any(p.numeral or p.fixed or any(m.role is Role.COMPOUND for m in p.modifiers) for p in mentions)
+
+
+def _number(phrase: Phrase, clause: Clause, context: Context) -> Iterator[Detailed]:
+    language, story = context.language, context.story
+    if not phrase.plural or language.is_definite(phrase) or phrase.role is Role.OBLIQUE:
+        return
+    kinds = kinds_of(phrase, language)
+    counted = not kinds.isdisjoint(listed(language, "counted_kinds")) and "pair" not in kinds
+    numerals = entries(language.table("details")["numerals"])
+    if counted and story.lemmas.isdisjoint(numerals) and not _is_described(phrase, context):
+        for numeral in pick(numerals, 1, story, phrase.entity):
+            yield Detailed(
+                clause.swap(phrase, phrase._replace(numeral=numeral, determiner="")), "number", 0.92
+            )
+
+
+def _remarks(phrase: Phrase, clause: Clause, context: Context) -> Iterator[Detailed]:
+    """Whole new statements about something in the clause."""
+    language = context.language
+    if not _is_stranger(phrase, context):
+        return
+    topic = language.definite(language.trim(phrase))._replace(pronoun="", entity=phrase.entity)
+    identity = language.table("templates")["identity"]
+    if not phrase.conjuncts:
+        for scale, adjective in _open_quality(phrase, "predicate", context):
+            stated = language.build(identity, clause, X=topic, Y=adjective)
+            yield Detailed(stated, scale.name, 0.9, Relation.INDEPENDENT)
+    for guess, template in statements(phrase, clause, context):
+        stated = language.build(template, clause, X=topic)
+        yield Detailed(stated, guess.name, guess.confidence, Relation.INDEPENDENT)
+
+
+def _is_stranger(phrase: Phrase, context: Context) -> bool:
+    """The reader knows only what the story tells: of a famous name they may know more."""
+    language = context.language
+    if not all(_is_stranger(member, context) for member in phrase.conjuncts):
+        return False
+    if phrase.kind is Kind.PRONOUN:
+        return phrase.head.lemma in listed(language, "narrators")
+    if phrase.kind is not Kind.NAME:
+        return True
+    first, *rest = phrase.head.lemma.lower().replace(".", "").split() or [""]
+    if phrase.determiner or "person" not in phrase.types:
+        return False
+    if rest:
+        return first in listed(language, "plain_titles") and not language.lexicon.named(rest[-1])
+    return language.lexicon.first_name(first) is not None
