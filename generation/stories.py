@@ -74,7 +74,7 @@ def _rows(lines: Lines, name: str) -> Rows:
         return iter(())
     first = head[0][1].strip()
     suffix = PurePath(name).suffix.lower()
-    if "\0" in first:  # UTF-16, or a spreadsheet's own format
+    if "\0" in first.rstrip("\0"):  # UTF-16, or a spreadsheet's own format
         raise InputError(f"{name} {NOT_UTF8}")
     if re.match(r'\[\s*([{"]|$)|\{$', first):
         raise InputError(f'{name} is a JSON document, not JSON Lines. Write one {{"text": ...}} a line.')

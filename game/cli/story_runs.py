@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import json
 import re
 import sys
@@ -68,6 +69,8 @@ def run_stories(
         raise typer.BadParameter("Give a story in quotes, or a file of stories with --input.")
     rows = _read(source) if text is None else iter([Row(1, "1", text)])
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a table may hold more than the terminal's encoding does
     results, messages = Console(), Console(stderr=True, soft_wrap=True)
     done = bad = 0
     with closing(batch.run(work, rows, Resources.at(), jobs=jobs)) as outcomes, _counter(messages) as counter:

@@ -89,10 +89,10 @@ def _install(resources: Resources, name: str, bar: Bar) -> None:
     built.mkdir()
 
     _builders(resources, built, downloads, bar)[name]()
+    manifest.write(built, resources.recipes()[name])
     # NLTK refuses what others may write to, as everything is under a umask of 002.
     for path in (built, *built.rglob("*")):
         path.chmod(path.stat().st_mode & ~(stat.S_IWGRP | stat.S_IWOTH))
-    manifest.write(built, resources.recipes()[name])
 
     final = resources.folder / name
     if final.exists():

@@ -1,10 +1,10 @@
 """Fetch a model's pinned files from Hugging Face."""
 
+import logging
 from pathlib import Path
 from typing import Any
 
 from huggingface_hub import hf_hub_download
-from huggingface_hub.utils import logging
 from tqdm import tqdm
 
 from generation.resources.folder import ResourceError
@@ -30,7 +30,8 @@ def fetch(model: HubModel, downloads: Path, bar: Bar) -> Path:
 
         set_transfer_postfix_str = update_transfer
 
-    logging.set_verbosity(logging.ERROR)  # its advice about tokens would break up the bars
+    # Its advice about tokens would break up the bars.
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     bar.begin(f"downloading {model.size / 1e6:.0f} MB", model.size)
     for name, digest in model.sha256.items():
         path = downloads / name
