@@ -54,7 +54,7 @@ def _extend(chain: Chain, modules: Sequence[Module], context: Context) -> Iterat
     for module in modules:
         if module.stage <= chain.stage or chain.relation not in module.starts_from:
             continue
-        # An open clause may be a question or someone's speech: only a module that knows why can start from it.
+        # An open clause may be someone's speech: only a module that knows why it is open starts from it.
         if not chain.steps and chain.source.status is Status.OPEN and module.stage is not Stage.EXTRACT:
             continue
         for step in module.apply(chain.clause, context):

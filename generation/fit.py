@@ -1,10 +1,13 @@
 """Ask the masked language model whether a word that a module brought in fits its place."""
 
+import re
+
 from generation.masked import Blank, MaskedModel
 from generation.rank import Candidate
 from nlp_modules.language import Language
 from nlp_modules.module import Relation
 
+WORD = re.compile(r"'s\b|[\w-]+|\S")
 SAME_MEANING = (Relation.EQUIVALENT, Relation.FORWARD)
 # Words of context on each side; more costs time and changes little.
 WINDOW = 8
@@ -36,9 +39,7 @@ class Fit:
 
 def _blank(old: str, new: str, echo: bool) -> Blank:
     """Mask the last word that changed. To test a paraphrase, the model first reads the old sentence."""
-    olds, news = (
-        text.lower().replace(",", " ,").replace("'s", " 's")[:-1].split() + ["."] for text in (old, new)
-    )
+    olds, news = WORD.findall(old.lower()), WORD.findall(new.lower())
     same = 0
     while same < min(len(olds), len(news)) - 1 and olds[-1 - same] == news[-1 - same]:
         same += 1

@@ -1,4 +1,4 @@
-"""Change a number: "Three men entered" entails "More than two men entered" and contradicts "Five men entered"."""
+"""Change a number: "Three men came" entails "More than two men came" and contradicts "Five men came"."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any

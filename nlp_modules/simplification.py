@@ -67,7 +67,7 @@ def _adjectives(phrase: Phrase, context: Context) -> list[Phrase]:
     """Those that only describe. Dropping "hot" from "hot dog" or "long" from "long time" changes more."""
     if phrase.kind is not Kind.NOUN or phrase.monotone is not Monotone.UP or not phrase.types & CONCRETE:
         return []
-    if phrase.head.lemma in context.language.words("measuring_nouns"):
+    if phrase.tail and phrase.head.lemma in context.language.words("measuring_nouns"):
         return []
     loose = phrase.modifiers[:-1] if phrase.fixed else phrase.modifiers
     picky = context.language.words("selective") | context.language.words("negative_determiners")

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from nlp_modules.english.data import words
 from nlp_modules.english.defects import defect
+from nlp_modules.english.gaps import opens_diary
 from nlp_modules.english.status import is_run_on
 from nlp_modules.english.tokens import SUBJECTS, Token, subject_of
 from nlp_modules.english.valency import is_whole
@@ -48,11 +49,7 @@ def doubt_of(verb: Token, clause: Clause, parent: Clause | None, lexicon: Lexico
     if not verb.is_verb:
         return ""
     for word in (verb, *verb.all("dep")):
-        if (
-            (found := defect(word, lexicon))
-            and not word.quoted
-            and not (found == "no subject" and word.head is None)
-        ):
+        if (found := defect(word, lexicon)) and not word.quoted and not opens_diary(word):
             return found
     if clause.understood and parent and parent.doubt and _subject_in_doubt(verb):
         return "its subject comes from a doubtful clause"
@@ -135,7 +132,9 @@ def _elliptical(verb: Token, clause: Clause) -> bool:
     )
     bare_participle = verb.dep == "acl" and clause.passive
     return (
-        shares_object or bare_participle or (clause.verb.lemma in words("never_alone") and not clause.passive)
+        shares_object
+        or bare_participle
+        or (clause.verb.lemma in words("never_alone") and verb.lower != "lied" and not clause.passive)
     )
 
 
@@ -161,7 +160,7 @@ def _two_modals(verb: Token, clause: Clause) -> bool:
 
 
 def _scrambled(verb: Token, clause: Clause) -> bool:
-    """Phrases that the tree crosses over one another would be said in another order than they were written."""
+    """Phrases that cross in the tree would be said in another order than they were written."""
     for phrase in clause.phrases:
         starts = [part.head.start for part in (*phrase.tail, *phrase.conjuncts) if not part.pronoun]
         if any(first > second for first, second in pairwise(starts)):

@@ -26,9 +26,10 @@ def fill_relative(parts: list[Phrase], noun: Phrase) -> list[Phrase]:
 
 def understood_subject(verb: Token, link: str, parent: Clause | None, phrases: Phrases) -> Phrase | None:
     head = verb.head
+    if opens_diary(verb):
+        return NARRATOR
     if head is None:
-        # A story told as in a diary: "Went to the gym."
-        return NARRATOR if verb.tag == "VBD" and verb.sentence == 0 and _opens_sentence(verb) else None
+        return None
     if verb.dep in ("acl", "relcl"):
         if head.head is None:  # a caption: "A man riding a horse."
             return phrases.build(head, Role.SUBJECT)
@@ -44,5 +45,7 @@ def understood_subject(verb: Token, link: str, parent: Clause | None, phrases: P
     return trim(subject) if subject.monotone is Monotone.UP else subject
 
 
-def _opens_sentence(verb: Token) -> bool:
-    return all(child.dep in ("advmod", "intj") for child in verb.children if child.i < verb.i)
+def opens_diary(verb: Token) -> bool:
+    """A story told as in a diary leaves out its "I": "Just went to the gym"."""
+    lead = [child for child in verb.children if child.i < verb.i and child.dep in ("advmod", "intj")]
+    return verb.tag == "VBD" and verb.i == len(lead) and verb.dep in ("ROOT", "ccomp")

@@ -83,12 +83,18 @@ def negate(clause: Clause) -> Clause | None:
     subject = clause.subject
     if subject is None or clause.modal not in NEGATABLE_MODALS:
         return None
-    said = {word for phrase in clause.walk() for word in (phrase.determiner, *phrase.head.lemma.split())}
+    said = {
+        word
+        for phrase in clause.walk()
+        for word in (phrase.marker, phrase.determiner, *phrase.head.lemma.split())
+    }
+    if not said.isdisjoint(words("negative_markers")):
+        return None
     if clause.monotone is Monotone.DOWN:
         return None if said & words("negative_polarity") else _affirm(clause)
     if clause.monotone is Monotone.NONE or is_quantified(subject) or said & words("positive_polarity"):
         return None
-    if any(phrase.preverbal for phrase in clause.phrases) or said & words("negative_markers"):
+    if any(phrase.preverbal for phrase in clause.phrases):
         return None
     if subject.head.lemma == "there":
         thing = clause.find(Role.COMPLEMENT)

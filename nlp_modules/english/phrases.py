@@ -1,4 +1,4 @@
-"""Turn a word of the tree, with all that hangs on it, into a phrase; pronouns give way to their antecedents."""
+"""Turn a word, with all that hangs on it, into a phrase; pronouns give way to their antecedents."""
 
 from collections import defaultdict
 
@@ -199,7 +199,8 @@ class Phrases:
             return self.build(token, Role.APPOSITION, depth + 1)._replace(fixed=not self._set_off(token))
         if token.dep in ("relcl", "acl", "xcomp", "ccomp", "advcl"):
             droppable = token.dep in ("relcl", "acl") and not token.child("mark") and token.tag != "VB"
-            return self.verbatim(token, Role.CLAUSE)._replace(fixed=not droppable)
+            form = frozenset({"to"} if token.subtree()[0].tag == "TO" else ())
+            return self.verbatim(token, Role.CLAUSE, form)._replace(fixed=not droppable)
         roles = {
             "prep": Role.OBLIQUE,
             "amod": Role.MODIFIER,

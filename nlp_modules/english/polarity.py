@@ -3,13 +3,17 @@
 "Every old sailor carried a knife": "sailor" is marked down, and "knife" up.
 """
 
+import re
+
 from nlp_modules.english.data import words
 from nlp_modules.english.grammar import is_definite
 from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Tense
 
 UP, DOWN, NONE = Monotone.UP, Monotone.DOWN, Monotone.NONE
 FLIPPED = {UP: DOWN, DOWN: UP, NONE: NONE}
-UPPER_BOUNDS = ("at most", "fewer than", "less than", "no more than", "up to", "under")
+DOWNWARD = re.compile(
+    r"(?:^| )(?:no|not|neither|never|hardly|scarcely|at most|(?:fewer|less) than|up to) |^(?:very |so |too )?few\b"
+)
 EXACT = ("exactly", "only", "just")
 
 
@@ -31,7 +35,7 @@ def _scope(clause: Clause) -> Monotone:
             return NONE
         if phrase.role is Role.COMPLEMENT and any(_weakens(modifier) for modifier in phrase.modifiers):
             return NONE
-        if _is_exclusive(phrase):
+        if _is_exclusive(phrase) or (phrase.fronted and word in ("at", "most", "less", "fewer")):
             return NONE
         negations += _is_negative(phrase)
     # Two negations are as often one slip ("didn't see nothing") as a yes.
@@ -59,16 +63,18 @@ def _is_negative(phrase: Phrase) -> bool:
     word = phrase.head.lemma
     if word in words("negative_pronouns") or word in words("negative_adverbs") or phrase.conjunction == "nor":
         return True
-    if phrase.determiner in words("negative_determiners") or phrase.numeral.lower().startswith(UPPER_BOUNDS):
-        return True
-    if phrase.owner and _is_negative(phrase.owner):
-        return True
-    for modifier in phrase.modifiers:
-        if modifier.head.lemma in ("no", "not") or modifier.head.lemma in words("negative_adverbs"):
-            return True
-        if modifier.head.lemma == "few" and not (phrase.determiner or phrase.owner or modifier.modifiers):
-            return True
-    return False
+    if not (phrase.determiner or phrase.numeral or phrase.modifiers or phrase.owner):
+        return False
+    return bool(DOWNWARD.search(_lead(phrase)) or (phrase.owner and _is_negative(phrase.owner)))
+
+
+def _lead(phrase: Phrase) -> str:
+    """The words up to the head, where a quantifier stands however the parser has cut it up."""
+    modifiers = (_lead(modifier) for modifier in phrase.modifiers)
+    owner = "the" if phrase.owner else ""
+    return " ".join(
+        filter(None, (phrase.determiner, owner, phrase.numeral, *modifiers, phrase.head.lemma))
+    ).lower()
 
 
 def _context(phrase: Phrase, clause: Clause, scope: Monotone) -> Monotone:
@@ -76,12 +82,14 @@ def _context(phrase: Phrase, clause: Clause, scope: Monotone) -> Monotone:
         return scope
     if phrase.role is Role.SUBJECT:
         bare = phrase.kind is Kind.NOUN and not (phrase.determiner or phrase.owner or phrase.numeral)
-        if bare and clause.tense is Tense.PRESENT and not clause.progressive:
-            return NONE  # "Dogs bark" is about the kind.
+        lasting = clause.verb.lemma in words("stative_verbs") - {"be"} or bool(clause.modal)
+        generic = bare or (phrase.determiner in ("a", "an") and lasting)
+        if generic and clause.tense is Tense.PRESENT and not clause.progressive:
+            return NONE  # "Dogs bark" and "a dog needs walks" are about the kind.
         # A subject is outside the negation, unless it only goes with one ("any dog").
         return NONE if scope is NONE or (scope is DOWN and is_definite(phrase)) else UP
     if phrase.marker in words("negative_markers"):
-        return FLIPPED[scope]
+        return DOWN if scope is UP else NONE
     if phrase.marker in ("than", "like", "unlike"):
         return NONE
     if phrase.role is Role.OBJECT:
@@ -103,17 +111,24 @@ def _mark(phrase: Phrase, context: Monotone) -> Phrase:
         own = NONE
     if any(map(_narrows, phrase.modifiers)):
         own = NONE
-    if phrase.head.lemma in ("everyone", "everybody", "everything", "all", "each"):
+    if phrase.head.lemma in ("everyone", "everybody", "everything", "all", "each") and phrase.marker != "at":
         own = FLIPPED[context]
+    inner = FLIPPED[own] if phrase.head.lemma in ("absence", "lack") else own
     if not (phrase.owner or phrase.modifiers or phrase.tail or phrase.conjuncts):
         return phrase if phrase.monotone is own else phrase._replace(monotone=own)
     return phrase._replace(
         monotone=own,
         owner=phrase.owner and _mark(phrase.owner, UP if own is UP else NONE),
         modifiers=tuple(_mark(part, own) for part in phrase.modifiers),
-        tail=tuple(_mark(part, FLIPPED[own] if part.marker == "without" else own) for part in phrase.tail),
-        conjuncts=tuple(_mark(part, context if part.determiner else own) for part in phrase.conjuncts),
+        tail=tuple(_mark_part(part, inner) for part in phrase.tail),
+        conjuncts=tuple(_mark_part(part, context if part.determiner else own) for part in phrase.conjuncts),
     )
+
+
+def _mark_part(part: Phrase, context: Monotone) -> Phrase:
+    if part.marker == "without" or part.determiner == "no":
+        context = DOWN if context is UP else NONE
+    return _mark(part, context)
 
 
 def _narrows(modifier: Phrase) -> bool:

@@ -40,9 +40,9 @@ class Realiser:
         adverbs = [word for p in clause.phrases if p.preverbal for word in self._phrase(p, OBJECT, seen)]
         said += self._verb_group(clause, adverbs)
         rest = [p for p in clause.phrases if not (p.fronted or p.preverbal or p is subject)]
-        if len(rest) > 1 and rest[0].role is Role.PARTICLE and rest[1].role is Role.OBJECT:
-            if rest[1].head.lemma in words("personal_pronouns"):
-                rest[:2] = rest[1], rest[0]  # picked it up
+        roles = [phrase.role for phrase in rest[:2]]
+        if roles == [Role.PARTICLE, Role.OBJECT] and rest[1].head.lemma in words("personal_pronouns"):
+            rest[:2] = rest[1], rest[0]  # picked it up
         for phrase in rest:
             said += self._phrase(phrase, OBJECT, seen)
         text = _join(said)

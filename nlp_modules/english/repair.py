@@ -9,6 +9,7 @@ def repair(sentence: list[Token], lexicon: Lexicon) -> None:
     for token in sentence:
         if token.is_verb and not lexicon.forms(token.lemma, "v"):
             token.lemma = lexicon.verb_of(token.lower) or token.lemma
+        _verb_taken_for_noun(token, lexicon)
         _past_tense_taken_for_participle(token, lexicon)
         _capitalised_common_noun(token, lexicon)
         _name_taken_for_second_subject(token)
@@ -20,6 +21,20 @@ def repair(sentence: list[Token], lexicon: Lexicon) -> None:
     for token in sentence:
         _have_to_as_modal(token)
     _lower_first_word(sentence, lexicon)
+
+
+def _verb_taken_for_noun(token: Token, lexicon: Lexicon) -> None:
+    """In 'the ring that the maid stole' the tagger sees a stole, though the parser gives it a subject."""
+    lemma = lexicon.verb_of(token.lower) if not token.is_verb and token.child("nsubj") else None
+    if (
+        lemma is None
+        or token.child("det", "aux", "poss")
+        or (token.dep == "ccomp" and not token.child("mark"))
+    ):
+        return
+    for tag in ("VBD", "VBZ"):
+        if token.lower in lexicon.forms(lemma, "v").get(tag, ()):
+            token.tag, token.lemma = tag, lemma
 
 
 def _past_tense_taken_for_participle(token: Token, lexicon: Lexicon) -> None:
@@ -54,7 +69,7 @@ def _name_taken_for_second_subject(token: Token) -> None:
 
 
 def _subject_of_the_next_verb(token: Token) -> None:
-    """In 'and the painting was gone' the subject is hung now and then on the auxiliary, or the verb before."""
+    """In 'and the painting was gone' the subject may be hung on the auxiliary, or on the verb before."""
     head = token.head
     if token.dep not in ("nsubj", "nsubjpass") or head is None:
         return

@@ -44,7 +44,9 @@ def is_run_on(verb: Token) -> bool:
         or verb.quoted != head.quoted
     ):
         return False
-    if verb.i < head.i and any(child.lower == "so" for child in head.children):
+    if verb.i < head.i and (
+        (verb.i < 2 and not subject_of(verb)) or any(child.lower == "so" for child in head.children)
+    ):
         return True
     if head.lemma in words("speech_verbs") or verb.subtree()[0].lower in words("question_words"):
         return False

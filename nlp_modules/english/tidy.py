@@ -1,4 +1,4 @@
-"""Make typed text look like the text that the parser learnt from: "tom didnt go 😀" gives "Tom didn't go."."""
+"""Make typed text look like edited text: "tom didnt go 😀" gives "Tom didn't go."."""
 
 import re
 import unicodedata
@@ -87,14 +87,13 @@ def _check_language(found: list[str], lexicon: Lexicon) -> None:
     english = other = 0.0
     for word in found:
         lower = word.lower().split("'")[0]
-        name = word.istitle() and word.isascii()
-        if lexicon.is_foreign(lower):
-            other += 0.5 if name else 1.5
-        elif lexicon.zipf(lower):
+        if lexicon.zipf(lower) and (
+            not lexicon.is_foreign(lower) or (len(lower) > 2 and lexicon.senses(lower, "n"))
+        ):
             english += 1
-        else:
-            other += 0.2 if name else 0.7
-    if other > english:
+        elif not word.istitle():  # a name may be of any language
+            other += 2 if lexicon.is_foreign(lower) else 0.7  # an unknown word may be a slip
+    if other >= english:
         raise WrongLanguage("The story does not seem to be in English.")
 
 

@@ -34,4 +34,4 @@ def is_whole(clause: Clause) -> bool:
         return any(phrase.role not in (Role.OBJECT, Role.RECIPIENT) for phrase in after)
     if clause.passive:
         return bool(after) or verb not in words("needs_adverbial") | words("never_alone")
-    return bool(after) or verb in words("whole_alone")
+    return bool(after) or verb in words("whole_alone") or clause.verb.text == "lied"
