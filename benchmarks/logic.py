@@ -4,7 +4,6 @@ python -m benchmarks.logic DATA_FOLDER
 """
 
 import json
-import os
 import re
 import sys
 from collections import Counter
@@ -24,8 +23,9 @@ def read(path):
 
 
 def edit_place(premise, hypothesis):
-    """The offset of the premise's first word that the hypothesis changes, or of the word before an addition."""
-    shared = len(os.path.commonprefix([premise.lower(), hypothesis.lower()]))
+    """The offset of the premise's first word that the hypothesis changes or adds to."""
+    pairs = enumerate(zip(premise.lower(), hypothesis.lower(), strict=False))
+    shared = next((place for place, (old, new) in pairs if old != new), len(premise))
     words = list(re.finditer(r"\w+", premise))
     return next((word.start() for word in words if word.end() > shared), words[-1].start())
 
@@ -66,9 +66,7 @@ def signature_table(rows):
     known = [(row, signatures(row["complement_type"]).get(row["verb"])) for row in rows]
     listed = [(row, own) for row, own in known if own]
     same = sum((own or "o/o") == row["signature"] for row, own in known)
-    print(
-        f"Signatures: {same} of {len(rows)} as published, an unlisted verb counting as o/o; {len(listed)} listed"
-    )
+    print(f"Signatures: {same} of {len(rows)} as published (unlisted counts as o/o); {len(listed)} listed")
 
 
 def complement_status(watson, text, verb):

@@ -15,6 +15,12 @@ def defect(token: Token, lexicon: Lexicon) -> str:
     if not token.is_verb:
         if token.child("nsubj", "nsubjpass", "dobj") and token.dep != "ccomp":
             return "a subject or object without a verb"
+        if (
+            token.is_noun
+            and token.dep in ("nsubj", "dobj")
+            and any(c.child("det", "poss") for c in token.all("nmod", "compound"))
+        ):
+            return "two nouns taken for one"  # "painted the bedroom blue"
         return "a sentence without a verb" if token.head is None and not token.child("acl") else ""
     if token.dep in AUXILIARIES or token.dep in ("amod", "prep"):
         return ""

@@ -48,7 +48,7 @@ def doubt_of(verb: Token, clause: Clause, parent: Clause | None, lexicon: Lexico
         return "no subject"
     if not verb.is_verb:
         return ""
-    for word in (verb, *verb.all("dep")):
+    for word in (verb, *verb.all("dep", "dobj", "nsubj")):
         if (found := defect(word, lexicon)) and not word.quoted and not opens_diary(word):
             return found
     if clause.understood and parent and parent.doubt and _subject_in_doubt(verb):

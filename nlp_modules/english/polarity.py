@@ -12,7 +12,8 @@ from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Tense
 UP, DOWN, NONE = Monotone.UP, Monotone.DOWN, Monotone.NONE
 FLIPPED = {UP: DOWN, DOWN: UP, NONE: NONE}
 DOWNWARD = re.compile(
-    r"(?:^| )(?:no|not|neither|never|hardly|scarcely|at most|(?:fewer|less) than|up to) |^(?:very |so |too )?few\b"
+    r"(?:^| )(?:no|not|neither|never|hardly|scarcely|at most|(?:fewer|less) than|up to) "
+    r"|^(?:very |so |too )?few\b"
 )
 EXACT = ("exactly", "only", "just")
 

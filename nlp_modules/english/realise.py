@@ -29,8 +29,18 @@ class Realiser:
         self._lexicon = lexicon
 
     def realise(self, clause: Clause) -> str:
+        text = _join(self._clause(clause, set()))
+        return text[:1].upper() + text[1:] + ("" if text.endswith(".") else ".")
+
+    def subordinate(self, clause: Clause, seen: set[int], *, gerund: bool = False) -> str:
+        """A clause for use inside another, which has already named the entities in `seen`."""
+        if not gerund:
+            return _join(self._clause(clause, seen))
+        rest = tuple(phrase for phrase in clause.phrases if phrase.role is not Role.SUBJECT)
+        return _join(self._clause(clause._replace(phrases=rest, progressive=True), seen)[1:])
+
+    def _clause(self, clause: Clause, seen: set[int]) -> list[str]:
         subject = clause.subject
-        seen: set[int] = set()
         said: list[str] = []
         for phrase in clause.phrases:
             if phrase.fronted:
@@ -45,8 +55,7 @@ class Realiser:
             rest[:2] = rest[1], rest[0]  # picked it up
         for phrase in rest:
             said += self._phrase(phrase, OBJECT, seen)
-        text = _join(said)
-        return text[:1].upper() + text[1:] + ("" if text.endswith(".") else ".")
+        return said
 
     def say(self, phrase: Phrase) -> str:
         return _join(self._phrase(phrase, SUBJECT if phrase.role is Role.SUBJECT else OBJECT, set()))

@@ -35,6 +35,7 @@ def _verb_taken_for_noun(token: Token, lexicon: Lexicon) -> None:
     for tag in ("VBD", "VBZ"):
         if token.lower in lexicon.forms(lemma, "v").get(tag, ()):
             token.tag, token.lemma = tag, lemma
+            token.dep = "relcl" if token.dep == "acl" else token.dep
 
 
 def _past_tense_taken_for_participle(token: Token, lexicon: Lexicon) -> None:

@@ -91,10 +91,15 @@ def _check_language(found: list[str], lexicon: Lexicon) -> None:
             not lexicon.is_foreign(lower) or (len(lower) > 2 and lexicon.senses(lower, "n"))
         ):
             english += 1
-        elif not word.istitle():  # a name may be of any language
+        elif not _may_be_name(word, lexicon):
             other += 2 if lexicon.is_foreign(lower) else 0.7  # an unknown word may be a slip
     if other >= english:
         raise WrongLanguage("The story does not seem to be in English.")
+
+
+def _may_be_name(word: str, lexicon: Lexicon) -> bool:
+    """A name may be of any language; "Der" and "El" are articles."""
+    return word.istitle() and (len(word) > 3 or lexicon.first_name(word) is not None)
 
 
 def _sentence_starts(text: str, careless: bool) -> list[int]:

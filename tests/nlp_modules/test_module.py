@@ -38,7 +38,8 @@ def run_with_plugin(folder, name, code):
 def test_an_installed_package_adds_a_module(resources, tmp_path):
     code = (
         "from generation import Watson\n"
-        "for h in Watson.load().study('Ann adores Tom.', modules=['understate']).hypotheses: print(h.text, h.modules)"
+        "study = Watson.load().study('Ann adores Tom.', modules=['understate'])\n"
+        "for h in study.hypotheses: print(h.text, h.modules)"
     )
     assert run_with_plugin(tmp_path, "understate", code).stdout == "Ann likes Tom. ['understate']\n"
 
