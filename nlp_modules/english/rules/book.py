@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from nlp_modules.english.data import words
+from nlp_modules.english.grammar import definite, is_quantified
 from nlp_modules.english.rules.pattern import Match, Pattern, read_pattern
 from nlp_modules.english.rules.template import Template, read_template
 from nlp_modules.errors import RuleError
@@ -44,11 +45,18 @@ class RuleBook:
     def infer(self, clause: Clause) -> Iterator[Inference]:
         for rule, match in self.matches(clause):
             rest = [phrase for phrase in match.rest if _is_circumstance(phrase)]
+            known = _as_known(match.bound, clause)
+            vague = {name for name, phrase in match.bound.items() if is_quantified(phrase)}
             for consequence, text, template in rule.conclusions:
                 # Someone who is drowning has not drowned.
                 if clause.progressive and consequence is Consequence.EFFECT:
                     continue
-                built = template.build(clause, match.bound, rest)
+                # If many sat, many others may have stood.
+                if consequence is Consequence.EXCLUDES and template.subject.name in vague:
+                    continue
+                built = template.build(
+                    clause, match.bound if consequence is Consequence.EQUALITY else known, rest
+                )
                 if built and (built.verb.lemma != clause.verb.lemma or built.phrases != clause.phrases):
                     yield Inference(
                         _aspect(built, clause, consequence),
@@ -60,6 +68,19 @@ class RuleBook:
     def _in_sense(self, rule: Rule, clause: Clause) -> bool:
         shares = self._sense_shares(clause)
         return sum(shares.get(sense, 0) for sense in rule.senses) >= SENSE_SHARE
+
+
+def _as_known(bound: Mapping[str, Phrase], clause: Clause) -> Mapping[str, Phrase]:
+    """Whoever bought a violin did not steal the violin, though he may have stolen another."""
+    if clause.verb.lemma in words("seeking_verbs") or any(map(is_quantified, bound.values())):
+        return bound
+    return {name: definite(phrase) if _is_introduced(phrase) else phrase for name, phrase in bound.items()}
+
+
+def _is_introduced(phrase: Phrase) -> bool:
+    if phrase.numeral:
+        return phrase.role is Role.SUBJECT
+    return phrase.determiner in ("a", "an") and phrase.head.lemma not in words("vague_amounts")
 
 
 def _is_circumstance(phrase: Phrase) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from nlp_modules.english.data import split, table
+from nlp_modules.english.data import split, table, words
 from nlp_modules.errors import RuleError
 from nlp_modules.story import Clause, Kind, Phrase, Role
 
@@ -19,6 +19,15 @@ ITEM = re.compile(
 )
 CLAUSE_TYPES = frozenset({"that", "to", "ing", "wh", "small", "purpose", "adjective"})
 OTHER_TYPES = frozenset({"male", "female", "plural", "name"})
+# Unions that most rules need. A "they" with no antecedent has no type, but is nearly always people.
+HUMAN = "person|=they|=family|=couple|=crowd|=group|=team|=gang|=police|=audience|=crew"
+SHORTHANDS = {
+    "human": HUMAN,
+    "being": f"{HUMAN}|animal",
+    "agent": f"{HUMAN}|group",
+    "item": "thing|!vehicle|!furniture",
+    "site": "place|building|room|!water",
+}
 # Left over, any of these would show that the verb is used in another frame, and so perhaps another sense.
 BINDING_ROLES = frozenset({Role.OBJECT, Role.RECIPIENT, Role.COMPLEMENT, Role.PARTICLE, Role.CLAUSE})
 
@@ -37,6 +46,8 @@ class Slot(NamedTuple):
     def accepts(self, phrase: Phrase) -> bool:
         if self.word:
             fits_role = phrase.role in (Role.PARTICLE, Role.ADVERBIAL, Role.COMPLEMENT, Role.OBLIQUE)
+            if phrase.role is Role.CLAUSE:  # "made sure that ...", "let go of ..."
+                return "bare" in phrase.types and phrase.head.lemma.split()[0] in self.lemmas
             return fits_role and not phrase.marker and phrase.head.lemma in self.lemmas
         if self.owner and not phrase.owner:
             return False
@@ -49,7 +60,8 @@ class Slot(NamedTuple):
         features = {*phrase.types, f"={phrase.head.lemma.lower()}"}
         features.update(["plural"] * phrase.plural, ["name"] * (phrase.kind is Kind.NAME))
         features.update(["adjective"] * (phrase.kind is Kind.ADJECTIVE))
-        if features & self.banned or not phrase.nominal and not features & self.types & CLAUSE_TYPES:
+        fits_kind = phrase.nominal or not self.name or features & self.types & CLAUSE_TYPES
+        if features & self.banned or not fits_kind:
             return False
         if phrase.head.lemma == "there" or self.name and phrase.head.lemma.endswith(("self", "selves")):
             return False
@@ -69,6 +81,7 @@ class Pattern(NamedTuple):
     verbs: tuple[str, ...]
     slots: tuple[Slot, ...]
     open_ended: bool
+    closed: bool
 
     @property
     def names(self) -> set[str]:
@@ -88,9 +101,29 @@ class Pattern(NamedTuple):
                 return None
         if not self.open_ended and any(phrase.role in BINDING_ROLES for phrase in free):
             return None
+        after_words = (part for slot, phrase in filled if slot.word for part in phrase.tail)
+        if self.closed and any(map(_may_change_sense, (*free, *after_words))):
+            return None
         bound = {slot.name: phrase for slot, phrase in filled if slot.name}
-        bound |= {slot.owner: phrase.owner for slot, phrase in filled if slot.owner and phrase.owner}
+        for name, owner in ((slot.owner, phrase.owner) for slot, phrase in filled if slot.owner):
+            if owner and not _may_be(owner, bound.setdefault(name, owner)):
+                return None
         return Match(bound, tuple(phrase for slot, phrase in filled if not slot.name), tuple(free))
+
+
+def _may_change_sense(phrase: Phrase) -> bool:
+    """As in "ran into trouble" and "tired of it", but not "ran into the house" or "ran for an hour"."""
+    if phrase.marker in words("sense_markers"):
+        return phrase.types.isdisjoint(("place", "time", "vehicle", "furniture"))
+    return phrase.role is Role.CLAUSE or not phrase.marker and phrase.head.lemma in words("particles")
+
+
+def _may_be(owner: Phrase, other: Phrase) -> bool:
+    """Whether an owner can be that other one: in "Tom changed her mind" the mind is not Tom's."""
+    if owner.entity == other.entity:
+        return True
+    unresolved = owner.head.lemma in ("his", "her", "its", "their") and other.kind is not Kind.PRONOUN
+    return unresolved and not {"male", "female"} <= owner.types | other.types
 
 
 def _as_active(clause: Clause) -> tuple[Phrase | None, list[Phrase]]:
@@ -111,7 +144,13 @@ def _candidates(slot: Slot, free: list[Phrase], filled: list[tuple[Slot, Phrase]
         return free
     if not slot.markers:
         clausal = slot.types & CLAUSE_TYPES
-        return (p for p in free if not p.marker and (clausal or p.role in (Role.OBJECT, Role.COMPLEMENT)))
+        # "Made an attempt to escape": the clause hangs on the noun.
+        inner = [p for own, noun in filled if clausal and not own.name for p in noun.tail]
+        return (
+            p
+            for p in (*free, *inner)
+            if not p.marker and (clausal or p.role in (Role.OBJECT, Role.COMPLEMENT))
+        )
     # The parser hangs "from a pawnbroker" now on the verb and now on its object.
     nested = [
         part
@@ -125,7 +164,7 @@ def _candidates(slot: Slot, free: list[Phrase], filled: list[tuple[Slot, Phrase]
 
 
 def read_pattern(text: str) -> Pattern:
-    body = text.strip().removesuffix("...").rstrip()
+    body = text.strip().rstrip(". ")
     first = ITEM.match(body)
     verbs = re.compile(r"\s+([a-z|]+)(?=\s|$)").match(body, first.end()) if first else None
     if not first or not verbs:
@@ -136,14 +175,15 @@ def read_pattern(text: str) -> Pattern:
             raise RuleError(f"Cannot read {body[place:].strip()!r} in {text!r}.")
         slots.append(_slot(item))
         place = item.end()
-    return Pattern(_slot(first), tuple(verbs[1].split("|")), tuple(slots), text.strip().endswith("..."))
+    end = text.split()[-1]
+    return Pattern(_slot(first), tuple(verbs[1].split("|")), tuple(slots), end.endswith("..."), end == ".")
 
 
 def _slot(item: re.Match[str]) -> Slot:
     def choices(text: str | None) -> frozenset[str]:
         return frozenset(split((text or "").replace("|", " ")))
 
-    restrictions = choices(item["types"])
+    restrictions = {part for name in choices(item["types"]) for part in SHORTHANDS.get(name, name).split("|")}
     types = frozenset(name for name in restrictions if name[0] not in "=!")
     banned = frozenset(name[1:] for name in restrictions if name[0] == "!")
     known = table("types").keys() | CLAUSE_TYPES | OTHER_TYPES

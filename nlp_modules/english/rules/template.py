@@ -41,6 +41,8 @@ class Template(NamedTuple):
         subject = _phrase(self.subject, Role.SUBJECT, bound)
         if negated and any(is_quantified(bound[name]) for name in self.names):
             return None  # "Every guest did not stay" has two readings.
+        if any(part.owned and part.name == self.subject.name for part in self.parts) and _genderless(subject):
+            return None  # "Karel lost their way" reads as someone else's.
         known = self.subject.name and bound[self.subject.name].role is not Role.SUBJECT
         if negated or known and subject.determiner in ("a", "an"):
             subject = definite(subject)
@@ -49,7 +51,10 @@ class Template(NamedTuple):
             if part.text == REST:
                 phrases += rest
             elif noun := self.verb == "be" and re.fullmatch(r"an? (\w+)", part.text):
-                phrases.append(_predicate_noun(noun[1], subject))
+                phrases.append(_predicate_noun(noun[1].replace("_", " "), subject))
+            elif part.name and not part.marker and "to" in phrases[-1].head.lemma.split()[-2:]:
+                # The object of "refuse to eat Y" is not the object of "refuse".
+                phrases.append(_phrase(part, Role.COMPLEMENT, bound))
             else:
                 phrases.append(_phrase(part, self._role(part), bound))
         return like._replace(
@@ -77,6 +82,8 @@ def _phrase(part: Part, role: Role, bound: Mapping[str, Phrase]) -> Phrase:
         kind = Kind.PRONOUN if role is Role.SUBJECT and " " not in part.text else Kind.VERBATIM
         return Phrase(role, kind, Word.new(part.text), plural=plural)
     phrase = bound[part.name]
+    if phrase.role is Role.CLAUSE and not part.marker:
+        role = Role.CLAUSE
     if phrase.monotone is Monotone.UP:
         phrase = trim(phrase)
     marker = _locative(phrase) if part.marker == "@" else part.marker
@@ -99,6 +106,10 @@ def _predicate_noun(noun: str, subject: Phrase) -> Phrase:
         plural=plural,
         fixed=True,
     )
+
+
+def _genderless(phrase: Phrase) -> bool:
+    return _pronoun(phrase) == "they" and not (phrase.plural or phrase.conjuncts or phrase.pronoun)
 
 
 def _pronoun(phrase: Phrase) -> str:
