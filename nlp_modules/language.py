@@ -4,8 +4,10 @@ from collections.abc import Iterator, Mapping
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
 
-from nlp_modules.lexicon import Lexicon
+from nlp_modules.lexical_sets import LexicalSets
+from nlp_modules.lexicon import Lexicon, Sense
 from nlp_modules.story import Clause, Phrase, Story
+from nlp_modules.when import When
 
 
 class Consequence(StrEnum):
@@ -25,9 +27,28 @@ class Inference(NamedTuple):
     confidence: float
 
 
+class WordSenses(Protocol):
+    """Word sense in context. The shares of a word's senses add up to 1."""
+
+    sets: LexicalSets
+
+    def verb_shares(self, clause: Clause) -> Mapping[str, float]: ...
+
+    def noun_shares(self, phrase: Phrase, clause: Clause) -> Mapping[str, float]: ...
+
+    def has_frame(self, clause: Clause, sense: Sense) -> bool:
+        """Whether the verb, in this sense, takes such phrases as the clause has."""
+
+    def is_usual(self, phrase: Phrase, clause: Clause) -> bool:
+        """Whether a subject or object goes with its verb."""
+
+
 class Language(Protocol):
     code: str
     lexicon: Lexicon
+
+    @property
+    def senses(self) -> WordSenses: ...
 
     def analyse(self, text: str) -> Story:
         """Parse a text and resolve its pronouns, or raise a StoryError."""
@@ -50,11 +71,23 @@ class Language(Protocol):
     def infer(self, book: str, clause: Clause) -> Iterator[Inference]:
         """What the rules of one rule book make of a clause."""
 
+    def fits(self, pattern: str, clause: Clause) -> bool:
+        """Whether a pattern such as "X buy Y:thing" accounts for all of a clause but its circumstances."""
+
     def build(self, template: str, like: Clause, **phrases: Phrase) -> Clause | None:
         """A clause from a template such as "X be in Y", in the tense of another."""
 
     def reorderings(self, clause: Clause) -> Iterator[tuple[str, Clause]]:
         """The other word orders that the language allows, each with its name."""
+
+    def embed(self, clause: Clause, marker: str, host: Clause) -> Phrase | None:
+        """A clause as the last phrase of another ("after he left"), unless its pronouns would be unclear."""
+
+    def read_time(self, text: str) -> When | None:
+        """A date, a time of day or a length of time, as numbers."""
+
+    def say_time(self, form: str, values: Mapping[str, Any]) -> Phrase:
+        """One of the wordings in the table of times, filled with numbers."""
 
     def negate(self, clause: Clause) -> Clause | None: ...
 

@@ -1,7 +1,7 @@
 """A language's words: their senses, frequencies, forms and semantic types, from compiled tables."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -41,19 +41,24 @@ class Table:
     def __contains__(self, key: str) -> bool:
         return key in self._rows
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._rows)
+
     def get(self, key: str, default: Any = None) -> Any:
         return json.loads(self._rows[key]) if key in self._rows else default
 
 
 class Lexicon:
-    def __init__(self, folder: Path, *, types: Mapping[str, Sequence[str]], usual: Mapping[str, str]) -> None:
-        """`types` maps semantic types to the senses at their roots, `usual` nouns to their sense in stories."""
+    def __init__(
+        self, folder: Path, *, types: Mapping[str, Sequence[str]], usual: Mapping[str, str | Sequence[str]]
+    ) -> None:
+        """`types` maps semantic types to the senses at their roots, `usual` nouns to their story senses."""
         self._senses, self._words, self._forms, self._classes, self._names, self._frequencies = (
             Table(folder / f"{name}.tsv")
             for name in ("senses", "words", "forms", "classes", "names", "frequencies")
         )
         self.type_roots = types
-        self._usual = usual
+        self._usual = {noun: [own] if isinstance(own, str) else own for noun, own in usual.items()}
         self.sense = cache(self._sense)
         self.ancestors = cache(self._ancestors)
         self.senses = lru_cache(CACHED_WORDS)(self._shares)
@@ -93,7 +98,9 @@ class Lexicon:
     def share_under(self, noun: str, roots: Sequence[str]) -> float:
         """How much of a noun's use falls on senses at or below any of the roots."""
         senses = self.senses(noun, "n")
-        return sum(share for sense, share in senses if not self.ancestors(sense.name).keys().isdisjoint(roots))
+        return sum(
+            share for sense, share in senses if not self.ancestors(sense.name).keys().isdisjoint(roots)
+        )
 
     def _sense(self, name: str) -> Sense:
         return Sense(name, *self._senses.get(name))
@@ -111,14 +118,20 @@ class Lexicon:
         senses = [s for s in map(self.sense, self._words.get(f"{lemma}.{pos}", ())) if lemma in s.words]
         # Most senses were never counted; their order in the wordnet is then the only evidence.
         weights = [sense.words[lemma] + 1.5 / rank**1.5 for rank, sense in enumerate(senses, 1)]
-        usual = self._usual.get(lemma) if pos == "n" else None
+        usual = self._usual.get(lemma, ()) if pos == "n" else ()
         rest = (1 - USUAL_SHARE if usual else 1) / (sum(weights) or 1)
-        shares = [(s, w * rest + USUAL_SHARE * (s.name == usual)) for s, w in zip(senses, weights, strict=True)]
+        shares = [
+            (sense, weight * rest + (USUAL_SHARE / len(usual) if sense.name in usual else 0))
+            for sense, weight in zip(senses, weights, strict=True)
+        ]
         return tuple(sorted(shares, key=lambda pair: -pair[1]))
 
     def _types(self, noun: str) -> frozenset[str]:
+        usual = {above for sense in self._usual.get(noun, ()) for above in self.ancestors(sense)}
         return frozenset(
-            name for name, roots in self.type_roots.items() if self.share_under(noun, roots) >= TYPE_SHARE
+            name
+            for name, roots in self.type_roots.items()
+            if not usual.isdisjoint(roots) or self.share_under(noun, roots) >= TYPE_SHARE
         )
 
     def _zipf(self, words: str) -> float:

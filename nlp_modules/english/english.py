@@ -7,18 +7,25 @@ from pathlib import Path
 
 from nlp_modules.english import data, grammar, order, polarity, valency
 from nlp_modules.english.anaphora import resolve
-from nlp_modules.english.lexicon import load_lexicon
+from nlp_modules.english.embed import embed
+from nlp_modules.english.lexicon import LEXICAL_SETS, load_lexicon
 from nlp_modules.english.parse import read_clauses
 from nlp_modules.english.phrases import Phrases
+from nlp_modules.english.predicates import Predicates
 from nlp_modules.english.realise import Realiser
 from nlp_modules.english.rules.book import RuleBook
+from nlp_modules.english.rules.pattern import read_pattern
 from nlp_modules.english.rules.template import read_template
-from nlp_modules.english.senses import verb_shares
+from nlp_modules.english.senses import Senses, unit_vectors
 from nlp_modules.english.syntax import Parser
+from nlp_modules.english.times import read_time, say_time
 from nlp_modules.english.tokens import Token, spell
 from nlp_modules.errors import NoClause
 from nlp_modules.language import Inference
+from nlp_modules.lexical_sets import LexicalSets
 from nlp_modules.story import Clause, Phrase, Pronoun, Span, Story
+
+_pattern = cache(read_pattern)
 
 
 class English:
@@ -33,14 +40,19 @@ class English:
     trim = staticmethod(grammar.trim)
     is_definite = staticmethod(grammar.is_definite)
     is_quantified = staticmethod(grammar.is_quantified)
+    read_time = staticmethod(read_time)
+    say_time = staticmethod(say_time)
     is_whole = staticmethod(valency.is_whole)
     is_adjunct = staticmethod(valency.is_adjunct)
 
     def __init__(self, *, parser: Path, second_parser: Path, lexicon: Path) -> None:
         self.lexicon = load_lexicon(lexicon)
         self.parser = Parser(parser, second_parser, self.lexicon)
+        self.senses = Senses(self.lexicon, LexicalSets(LEXICAL_SETS), unit_vectors(self.parser.vocab.get_vector))
         realiser = Realiser(self.lexicon)
         self.realise, self.say, self.say_verb = realiser.realise, realiser.say, realiser.say_verb
+        self.embed = partial(embed, realiser=realiser)
+        self.predicates = Predicates(self.lexicon, self.senses.verb_shares)
         self.book = cache(self._book)
 
     def analyse(self, text: str) -> Story:
@@ -61,6 +73,10 @@ class English:
     def infer(self, book: str, clause: Clause) -> Iterator[Inference]:
         return self.book(book).infer(clause)
 
+    def fits(self, pattern: str, clause: Clause) -> bool:
+        match = _pattern(pattern).match(clause)
+        return match is not None and all(valency.is_adjunct(phrase, clause) for phrase in match.rest)
+
     def build(self, template: str, like: Clause, **phrases: Phrase) -> Clause | None:
         return read_template(template).build(like, phrases)
 
@@ -68,15 +84,10 @@ class English:
         return order.reorderings(clause, self.lexicon)
 
     def _book(self, name: str) -> RuleBook:
-        return RuleBook(data.book(name), partial(verb_shares, lexicon=self.lexicon))
+        return self.predicates if name == "multiword" else RuleBook(data.book(name), self.senses.verb_shares)
 
     def _join_predicate(self, clause: Clause) -> Clause:
-        """Mark the words of a multiword predicate, so that no module takes one of them at face value."""
-        for _, match in self.book("multiword").matches(clause):
-            for phrase in match.literals:
-                clause = clause.swap(phrase, phrase._replace(fixed=True))
-            return clause._replace(fixed=True)
-        return clause
+        return self.predicates.join(clause, self.book("frames"))
 
 
 def _span(token: Token) -> Span:

@@ -6,6 +6,7 @@ from nlp_modules.english.data import table, words
 from nlp_modules.english.tokens import Token
 from nlp_modules.lexicon import Lexicon
 
+LEXICAL_SETS = Path(__file__).with_name("data") / "lexical_sets.tsv"
 PERSON = frozenset({"person"})
 ENTITY_TYPES = {
     "PERSON": PERSON,

@@ -1,0 +1,164 @@
+"""Generalise a word: "Tom came in his coupe" gives "Tom came in his car".
+
+Under a negation the valid step is the other way: "Nobody saw a dog" gives "Nobody saw a puppy".
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from nlp_modules.categories import Category, categories, categories_of
+from nlp_modules.language import Language
+from nlp_modules.module import Context, Module, Relation, Step
+from nlp_modules.replacement import (
+    OLD_SHARE,
+    everyday_words,
+    free_nouns,
+    is_set_phrase,
+    likeliest,
+    listed,
+    mentions,
+    renamed,
+)
+from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Word
+from nlp_modules.substitutes import Swap, quality_swaps, shared_sense, verb_swaps
+
+CONCRETE = frozenset({"person", "animal", "thing", "place", "plant"})
+
+
+@dataclass(frozen=True)
+class Hypernyms(Module):
+    name = "hypernyms"
+    summary = "Watson calls a thing by its kind."
+
+    unlisted: bool = True
+    """Also try WordNet's hypernyms that the language's lists lack."""
+    within: int = 15
+    """Such a word must be among this many of the masked model's best."""
+
+    def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
+        language = context.language
+        for phrase in free_nouns(clause, language):
+            if phrase.monotone is Monotone.UP and not _leans_on_noun(phrase, language):
+                yield from self._broader(phrase, clause, language)
+            elif phrase.monotone is Monotone.DOWN:
+                yield from self._narrower(phrase, clause, language)
+        if clause.monotone is Monotone.UP:
+            for swap in verb_swaps(clause, "hypernyms", language, unlisted=self.unlisted):
+                yield self._step(swap, f"To {swap.old} is one way to {swap.new}.")
+        for phrase, swap in quality_swaps(clause, "hypernyms", language):
+            if phrase.monotone is Monotone.UP and not phrase.modifiers:
+                yield self._step(swap, f"What is {swap.old} is {swap.new}.")
+
+    def _broader(self, phrase: Phrase, clause: Clause, language: Language) -> Iterator[Step]:
+        old, shares = phrase.head.lemma, language.senses.noun_shares(phrase, clause)
+        found = categories_of(old, shares, language)
+        for category in found:
+            new = _suits(category, phrase, clause, language) and _as_member(phrase, category, language)
+            if new and not _clashes(new, category, clause, language):
+                sure = _is_sure(category, phrase, clause)
+                swapped = clause.swap(phrase, new)
+                if sure or language.senses.is_usual(new, swapped):
+                    swap = Swap(swapped, old, category.word, category.senses[0], sure)
+                    yield self._step(swap, _is_a(old, category.word, language), category.confidence)
+        if self.unlisted and not found and phrase.types & CONCRETE and not is_set_phrase(phrase, language):
+            for swap in _parents(phrase, likeliest(shares, OLD_SHARE), clause, language):
+                yield self._step(swap, _is_a(old, swap.new, language))
+
+    def _narrower(self, phrase: Phrase, clause: Clause, language: Language) -> Iterator[Step]:
+        old = phrase.head.lemma
+        category = categories(language).get(old)
+        if category is None or phrase.modifiers or phrase.tail or is_set_phrase(phrase, language):
+            return
+        for kind in category.kinds:
+            if not mentions(clause, kind) and (new := renamed(phrase, kind, language)):
+                sense = shared_sense(kind, kind, "n", language)
+                swap = Swap(clause.swap(phrase, new), old, kind, sense, sure=True)
+                yield self._step(swap, _is_a(kind, old, language), 0.92)
+
+    def _step(self, swap: Swap, reason: str, confidence: float = 0.95) -> Step:
+        if swap.sure:
+            return self.step(swap.clause, Relation.FORWARD, swap.rule, reason, confidence=confidence)
+        return self.step(
+            swap.clause, Relation.FORWARD, swap.rule, reason, confidence=0.84, within=self.within
+        )
+
+
+def _leans_on_noun(phrase: Phrase, language: Language) -> bool:
+    """What follows needs this very noun: "the key to the door", "a glass of wine", "her cat Tom"."""
+    free = language.words("place_markers") | listed("free_markers", language)
+    return any(
+        part.marker not in free and (part.role is not Role.CLAUSE or part.fixed) for part in phrase.tail
+    )
+
+
+def _suits(category: Category, phrase: Phrase, clause: Clause, language: Language) -> bool:
+    if phrase.marker and category.markers is not None and phrase.marker not in category.markers:
+        return False
+    if is_set_phrase(phrase, language) and not category.bare:
+        return False
+    if category.bound and not phrase.owner:
+        return False
+    if category.vague and (phrase.role is Role.COMPLEMENT or phrase.conjuncts):
+        return False
+    return not any(category.unless & other.types for other in clause.walk())
+
+
+def _clashes(new: Phrase, category: Category, clause: Clause, language: Language) -> bool:
+    """ "The butler hit the maid" is not "The servant hit the maid": which servant?"""
+    if not (category.vague or language.is_definite(new)):
+        return mentions(clause, category.word)
+    others = (p.head.lemma for p in clause.walk() if p.kind is Kind.NOUN and p.entity != new.entity)
+    return any(_belongs(noun, category, language) for noun in others)
+
+
+def _belongs(noun: str, category: Category, language: Language) -> bool:
+    shares = {sense.name: share for sense, share in language.lexicon.senses(noun, "n")}
+    return noun == category.word or category in categories_of(noun, shares, language)
+
+
+def _is_sure(category: Category, phrase: Phrase, clause: Clause) -> bool:
+    if category.verbs is None or phrase.marker:
+        return True
+    acted_on = phrase.role is Role.OBJECT or (phrase.role is Role.SUBJECT and clause.passive)
+    return acted_on and clause.verb.lemma in category.verbs
+
+
+def _as_member(phrase: Phrase, category: Category, language: Language) -> Phrase | None:
+    """The phrase with the category's word, and only such an owner, article and adjectives as go with it."""
+    plain = _plain(phrase, language)
+    article = language.table("templates")["indefinite_article"]
+    known = language.is_definite(phrase) and not phrase.numeral
+    keeps = category.owned if phrase.owner else phrase.role is Role.SUBJECT and not category.vague
+    if is_set_phrase(phrase, language):
+        plain = plain._replace(determiner=article)
+    elif known and not keeps and not (category.owned and not phrase.owner):
+        countable = not (phrase.plural or phrase.head.lemma in language.words("mass_nouns"))
+        plain = plain._replace(owner=None, determiner=article * countable)
+    elif phrase.owner and not keeps:
+        plain = plain._replace(owner=None)
+    return renamed(plain, category.word, language)
+
+
+def _plain(phrase: Phrase, language: Language) -> Phrase:
+    """A small elephant is no small animal, so most adjectives go."""
+    stays = listed("absolute", language) | language.words("selective")
+    return phrase._replace(modifiers=tuple(part for part in phrase.modifiers if part.head.lemma in stays))
+
+
+def _parents(phrase: Phrase, sense: str | None, clause: Clause, language: Language) -> Iterator[Swap]:
+    old = phrase.head.lemma
+    if sense is None or phrase.owner or old in listed("kept", language):
+        return
+    for parent in language.lexicon.sense(sense).parents:
+        for word in everyday_words(parent, "n", language):
+            if word in categories(language) or mentions(clause, word):
+                continue
+            new = renamed(_plain(phrase, language), word, language)
+            if new and language.senses.is_usual(new, swapped := clause.swap(phrase, new)):
+                yield Swap(swapped, old, word, parent, sure=False)
+
+
+def _is_a(kind: str, category: str, language: Language) -> str:
+    article = language.table("templates")["indefinite_article"] * (kind not in language.words("mass_nouns"))
+    one = language.say(Phrase(Role.SUBJECT, Kind.NOUN, Word.new(kind), determiner=article))
+    return f"{one.capitalize()} is a kind of {category}."

@@ -1,0 +1,75 @@
+"""Say it in another word: "Tom purchased a sofa" gives "Tom bought a sofa" and "Tom purchased a couch"."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from nlp_modules.language import Language
+from nlp_modules.module import Context, Module, Relation, Step
+from nlp_modules.replacement import (
+    OLD_SHARE,
+    everyday_words,
+    free_nouns,
+    is_set_phrase,
+    likeliest,
+    listed,
+    mentions,
+    renamed,
+)
+from nlp_modules.story import Clause, Phrase
+from nlp_modules.substitutes import Swap, quality_swaps, read_groups, shared_sense, verb_swaps
+
+
+@dataclass(frozen=True)
+class Synonyms(Module):
+    name = "synonyms"
+    summary = "Watson says the same in other words."
+    level = 2
+    starts_from = frozenset({Relation.FORWARD, Relation.ALTERNATION, Relation.INDEPENDENT})
+
+    unlisted: bool = True
+    """Also try WordNet's synonyms that the language's lists lack."""
+    within: int = 10
+    """Such a word must be among this many of the masked model's best."""
+
+    def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
+        language = context.language
+        swaps = [
+            *(swap for noun in free_nouns(clause, language) for swap in self._nouns(noun, clause, language)),
+            *verb_swaps(clause, "synonyms", language, unlisted=self.unlisted),
+            *(swap for _, swap in quality_swaps(clause, "synonyms", language)),
+        ]
+        for swap in swaps:
+            yield self.step(
+                swap.clause,
+                Relation.EQUIVALENT,
+                swap.rule,
+                f'Here "{swap.new}" means the same as "{swap.old}".',
+                confidence=0.95 if swap.sure else 0.84,
+                within=0 if swap.sure else self.within,
+            )
+
+    def _nouns(self, phrase: Phrase, clause: Clause, language: Language) -> Iterator[Swap]:
+        if is_set_phrase(phrase, language):
+            return
+        old = phrase.head.lemma
+        sure = _listed_nouns(language).get(old, [])
+        found = [(new, shared_sense(old, new, "n", language)) for new in sure]
+        if self.unlisted and not sure and old not in listed("kept", language):
+            sense = likeliest(language.senses.noun_shares(phrase, clause), OLD_SHARE)
+            found = [(new, sense) for new in everyday_words(sense, "n", language)] if sense else []
+        for new, sense in found:
+            if mentions(clause, new) or not (other := renamed(phrase, new, language)):
+                continue
+            swapped = clause.swap(phrase, other)
+            if sure or language.senses.is_usual(other, swapped):
+                yield Swap(swapped, old, new, sense, bool(sure))
+
+
+@cache
+def _listed_nouns(language: Language) -> Mapping[str, list[str]]:
+    found = defaultdict(list)
+    for old, new in read_groups(language.table("substitutes")["synonyms"]["nouns"]):
+        found[old].append(new)
+    return dict(found)
