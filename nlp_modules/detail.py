@@ -12,9 +12,11 @@ from nlp_modules.everyday import Contrast, contrasts, entries, is_free, kinds_of
 from nlp_modules.guesses import circumstances, statements
 from nlp_modules.language import Language
 from nlp_modules.module import Context, Module, Relation, Step
-from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Word
+from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Tense, Word
 
 DESCRIBED = (Role.SUBJECT, Role.OBJECT, Role.OBLIQUE, Role.RECIPIENT)
+# WordNet knows a Lucy and a Hercules; only the rarer name is taken to mean its famous bearer.
+EVERYDAY_NAME_ZIPF = 4.0
 
 
 class Detailed(NamedTuple):
@@ -67,9 +69,15 @@ def _is_particular(phrase: Phrase, clause: Clause, context: Context) -> bool:
         return False
     if clause.fixed and phrase.role is not Role.SUBJECT:
         return False
-    if phrase.kind is Kind.NOUN and not (phrase.determiner or phrase.owner or phrase.plural):
+    counted = phrase.determiner or phrase.owner or phrase.plural or "person" in phrase.types
+    if phrase.kind is Kind.NOUN and not counted:
         return False  # "by train", "at school"
-    return language.is_definite(phrase) or phrase.monotone is Monotone.UP and everyday.is_plain_fact(clause)
+    if language.is_definite(phrase):
+        return True
+    timeless = clause.tense is Tense.PRESENT and not clause.progressive
+    if phrase.plural and not phrase.numeral and (timeless or phrase.role is Role.OBLIQUE):
+        return False  # "children work", "looked at flats"
+    return phrase.monotone is Monotone.UP and everyday.is_plain_fact(clause)
 
 
 def _is_bare(phrase: Phrase, clause: Clause) -> bool:
@@ -95,8 +103,8 @@ def _open_quality(phrase: Phrase, use: str, context: Context) -> Iterator[tuple[
 
 
 def _adjective(phrase: Phrase, clause: Clause, context: Context) -> Iterator[Detailed]:
-    if phrase.owner and "person" in phrase.types:
-        return  # "my tall mother" hints at a second one
+    if "person" in phrase.types and (context.language.is_definite(phrase) or not phrase.determiner):
+        return  # "the tall gardener" hints at a second one
     for scale, adjective in _open_quality(phrase, "attribute", context):
         described = phrase._replace(modifiers=(adjective,), pronoun="")
         # Readers let an adjective pass more easily where the phrase only points: "the old door".
@@ -107,6 +115,8 @@ def _adjective(phrase: Phrase, clause: Clause, context: Context) -> Iterator[Det
 def _narrower(phrase: Phrase, clause: Clause, context: Context) -> Iterator[Detailed]:
     language, story = context.language, context.story
     nouns = entries(language.table("details")["narrower"].get(phrase.head.lemma, ""))
+    if phrase.tail or phrase.pronoun or phrase.role is Role.SUBJECT and language.is_definite(phrase):
+        return
     if not nouns or not story.lemmas.isdisjoint(nouns) or _is_described(phrase, context):
         return
     if "person" in phrase.types and (language.is_definite(phrase) or not _has_one_role(context)):
@@ -143,9 +153,9 @@ def _number(phrase: Phrase, clause: Clause, context: Context) -> Iterator[Detail
 def _remarks(phrase: Phrase, clause: Clause, context: Context) -> Iterator[Detailed]:
     """Whole new statements about something in the clause."""
     language = context.language
-    if not _is_stranger(phrase, context):
+    topic = language.definite(language.trim(phrase))._replace(pronoun="")
+    if topic.tail or not _is_stranger(phrase, context):
         return
-    topic = language.definite(language.trim(phrase))._replace(pronoun="", entity=phrase.entity)
     identity = language.table("templates")["identity"]
     if not phrase.conjuncts:
         for scale, adjective in _open_quality(phrase, "predicate", context):
@@ -159,6 +169,8 @@ def _remarks(phrase: Phrase, clause: Clause, context: Context) -> Iterator[Detai
 def _is_stranger(phrase: Phrase, context: Context) -> bool:
     """The reader knows only what the story tells: of a famous name they may know more."""
     language = context.language
+    if any(part.role is Role.APPOSITION for part in phrase.tail):
+        return False
     if not all(_is_stranger(member, context) for member in phrase.conjuncts):
         return False
     if phrase.kind is Kind.PRONOUN:
@@ -170,4 +182,5 @@ def _is_stranger(phrase: Phrase, context: Context) -> bool:
         return False
     if rest:
         return first in listed(language, "plain_titles") and not language.lexicon.named(rest[-1])
-    return language.lexicon.first_name(first) is not None
+    legendary = language.lexicon.named(first) and language.lexicon.zipf(first) < EVERYDAY_NAME_ZIPF
+    return language.lexicon.first_name(first) is not None and not legendary

@@ -15,7 +15,7 @@ from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Story, Word
 
 HUMAN = frozenset({"person", "male", "female"})
 # The semantic types that are right often enough to stand in for a noun that is not listed.
-TRUSTED = frozenset({"clothing", "building", "furniture", "text", "time"})
+TRUSTED = frozenset({"clothing", "building", "time"})
 ALONE, ANY = "alone", "any"
 T = TypeVar("T")
 
@@ -51,8 +51,9 @@ class Contrast(NamedTuple):
     cues: frozenset[str]
     of: Fits
     guess: Fits | None
-    objects: frozenset[str]
+    objects: Fits
     where: frozenset[str]
+    goals: Fits
     verbs: frozenset[str]
     parents: frozenset[str]
     sure: bool
@@ -72,8 +73,9 @@ class Contrast(NamedTuple):
             listed("cues"),
             Fits.read(fields.get("of", "")),
             Fits.read(fields["guess"]) if "guess" in fields else None,
-            listed("objects"),
+            Fits.read(fields.get("objects", "")),
             listed("where"),
+            Fits.read(fields.get("goals", "")),
             listed("verbs"),
             listed("is") | {name},
             fields.get("sure", False),
@@ -115,8 +117,13 @@ def _noun_kinds(language: Language) -> dict[str, frozenset[str]]:
     return {noun: frozenset({noun}).union(*(own.parents for own in sets)) for noun, sets in nouns.items()}
 
 
+@cache
+def _set_names(language: Language) -> frozenset[str]:
+    return frozenset().union(*(own.parents for own in contrasts(language, "everyday", "nouns").values()))
+
+
 def kinds_of(phrase: Phrase | None, language: Language) -> frozenset[str]:
-    """The sets that a phrase's noun is in, the noun itself, and "plural", "name" or "pronoun"."""
+    """The sets that a phrase's noun is in, the noun itself, and "plural", "owned", "name" or "pronoun"."""
     if phrase is None:
         return frozenset()
     kinds = _noun_kinds(language).get(phrase.head.lemma) if phrase.kind is Kind.NOUN else None
@@ -124,10 +131,14 @@ def kinds_of(phrase: Phrase | None, language: Language) -> frozenset[str]:
         # WordNet takes a jumper for a person; one who acts or has a gender is more likely to be one.
         acts = phrase.kind is not Kind.NOUN or phrase.role is Role.SUBJECT or len(phrase.types & HUMAN) > 1
         kinds = phrase.types & (TRUSTED | HUMAN if acts else TRUSTED)
+        if phrase.kind is Kind.NOUN and not phrase.fixed:
+            kinds |= {phrase.head.lemma} - _set_names(language)
     elif phrase.fixed and "person" not in kinds:
         kinds = frozenset()  # a hot dog is no pet
     if phrase.plural or phrase.conjuncts:
         kinds |= {"plural"}
+    if phrase.owner:
+        kinds |= {"owned"}
     return kinds if phrase.kind is Kind.NOUN else kinds | {phrase.kind.value}
 
 
@@ -170,8 +181,24 @@ def qualities(clause: Clause, language: Language) -> Iterator[Quality]:
     if links and bearer and complement and complement.kind is Kind.ADJECTIVE and is_free(complement):
         yield Quality(complement, bearer, True)
     for phrase in clause.walk():
-        if phrase.modifiers and phrase.kind is Kind.NOUN and not is_repeated(phrase, clause):
-            yield from (Quality(part, phrase, False) for part in phrase.modifiers if is_free(part))
+        if phrase.modifiers and phrase.kind is Kind.NOUN and _is_first_hand(phrase, clause, language):
+            parts = (part for part in phrase.modifiers if part.head.original and not part.conjuncts)
+            yield from (Quality(part, phrase, False) for part in parts)
+
+
+def _is_first_hand(phrase: Phrase, clause: Clause, language: Language) -> bool:
+    """Where the adjective only recalls an earlier mention, another would point at nothing."""
+    if phrase.pronoun or clause.understood and phrase.role is Role.SUBJECT:
+        return False
+    if phrase.monotone is Monotone.DOWN or language.is_quantified(phrase):
+        return False
+    return not is_repeated(phrase, clause)
+
+
+def frame_of(clause: Clause, language: Language) -> tuple[Phrase | None, Phrase | None, frozenset[str]]:
+    """The doer and the object in either voice, and the object's kinds."""
+    doer, patient = (None, clause.subject) if clause.passive else (clause.subject, clause.find(Role.OBJECT))
+    return doer, patient, kinds_of(patient, language) | {ANY if patient else ALONE}
 
 
 def other_verbs(clause: Clause, table: str, context: Context) -> Iterator[tuple[Contrast, str]]:
@@ -186,13 +213,14 @@ def other_verbs(clause: Clause, table: str, context: Context) -> Iterator[tuple[
 
 
 def _has_frame(clause: Clause, contrast: Contrast, language: Language) -> bool:
-    doer, patient = (None, clause.subject) if clause.passive else (clause.subject, clause.find(Role.OBJECT))
-    if doer and not contrast.of(kinds_of(doer, language)):
-        return False
-    if contrast.objects.isdisjoint({ANY, *kinds_of(patient, language)} if patient else {ALONE}):
+    doer, patient, kinds = frame_of(clause, language)
+    if not contrast.objects(kinds) or doer and not contrast.of(kinds_of(doer, language)):
         return False
     others = [phrase for phrase in clause.phrases if phrase is not doer and phrase is not patient]
-    if contrast.bare is False and contrast.where and not any(p.marker in contrast.where for p in others):
+    goals = [phrase for phrase in others if phrase.marker in contrast.where]
+    if contrast.where and not (goals or contrast.bare):
+        return False
+    if not all(contrast.goals(goal.types | kinds_of(goal, language)) for goal in goals):
         return False
     tail = patient.tail if patient else ()
     return all(p.marker in contrast.where or _is_setting(p, language) for p in (*others, *tail))

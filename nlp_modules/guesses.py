@@ -9,13 +9,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from nlp_modules.everyday import ALONE, ANY, Fits, contrasts, entries, kinds_of, listed, pick, words_of
+from nlp_modules.everyday import Fits, contrasts, entries, frame_of, kinds_of, listed, pick, words_of
 from nlp_modules.language import Language
 from nlp_modules.module import Context
 from nlp_modules.story import Clause, Kind, Phrase, Role, Tense
 
 OLD_YEAR = re.compile(r"1[0-8]\d\d|19[0-4]\d")
 CACHED_STORIES = 32
+# A guess that would suit nearly every story is kept for one in this many, or it would give its label away.
+RARITY = 4
+# Stands in a guess for any verb whose usual sense is in one of these domains of WordNet.
+ANY_ACTION = "*"
+ACTIONS = frozenset(
+    f"verb.{domain}" for domain in "competition consumption contact creation motion possession social".split()
+)
 
 
 class Wording(NamedTuple):
@@ -31,34 +38,36 @@ class Guess(NamedTuple):
     sort: str
     of: Fits
     verbs: frozenset[str]
-    objects: frozenset[str]
+    objects: Fits
     needs: frozenset[str]
     cues: frozenset[str]
     tense: str
+    rare: bool
     confidence: float
 
 
 def circumstances(clause: Clause, context: Context, count: int) -> Iterator[tuple[Guess, str]]:
     """Times, places, company, manners and purposes that suit the verb."""
     language, story = context.language, context.story
-    guesses = _by_verb(language).get(clause.verb.lemma)
-    if not guesses or clause.fixed or not _is_extensible(clause, language):
+    if _is_habit(clause, language) or clause.perfect or not _is_extensible(clause, language):
         return
-    source = story.clauses[clause.number]
-    given = _given(source, context)
-    doer, patient = (None, clause.subject) if clause.passive else (clause.subject, clause.find(Role.OBJECT))
+    index, verb = _by_verb(language), clause.verb.lemma
+    guesses = index.get(verb, []) if not clause.fixed else []
+    if _is_action(verb, language):
+        guesses = guesses + [guess for guess in index[ANY_ACTION] if guess not in guesses]
+    given = _given(story.clauses[clause.number], context)
+    doer, _, patients = frame_of(clause, language)
     doers = kinds_of(doer, language) if doer else frozenset({"person", "unnamed"})
-    patients = {ANY, *kinds_of(patient, language)} if patient else {ALONE}
-    said = {phrase.marker or phrase.head.lemma for phrase in clause.phrases}
-    particle = clause.find(Role.PARTICLE)
+    # A particle or a preposition of its own may give the verb another sense: "ran *out of* petrol".
+    said = {p.marker or p.head.lemma for p in clause.phrases if p.role in (Role.OBLIQUE, Role.PARTICLE)}
+    plain = said <= listed(language, "loose_markers")
     fitting = [
         guess
         for guess in guesses
         if guess.sort not in given
+        and (not guess.needs.isdisjoint(said) if guess.needs else plain or guess.sort == "time")
         and guess.of(doers)
-        and not guess.objects.isdisjoint(patients)
-        and (not guess.needs or not guess.needs.isdisjoint(said))
-        and (not particle or guess.sort == "time" or particle.head.lemma in guess.needs)
+        and guess.objects(patients)
         and _is_open(guess, clause, context)
     ]
     for guess in pick(fitting, count, story, (clause.number, len(clause.phrases))):
@@ -68,27 +77,42 @@ def circumstances(clause: Clause, context: Context, count: int) -> Iterator[tupl
 def statements(phrase: Phrase, clause: Clause, context: Context) -> Iterator[tuple[Guess, str]]:
     """Templates that say something new about a phrase, which is their X."""
     kinds = kinds_of(phrase, context.language) | {phrase.role.value}
+    verb = "" if clause.fixed or _is_habit(clause, context.language) else clause.verb.lemma
     fitting = [
         guess
         for guess in _by_kinds(context.language, kinds)
-        if (not guess.verbs or clause.verb.lemma in guess.verbs) and _is_open(guess, clause, context)
+        if (not guess.verbs or verb in guess.verbs) and _is_open(guess, clause, context)
     ]
     for guess in pick(fitting, 2, context.story, phrase.entity):
         yield from _word(guess, context, phrase.entity)
 
 
 def _is_open(guess: Guess, clause: Clause, context: Context) -> bool:
-    habitual = clause.tense is Tense.PRESENT and not clause.progressive
-    if guess.tense and (guess.tense != clause.tense or clause.perfect and habitual):
+    story = context.story
+    if guess.tense not in ("", clause.tense) or not guess.cues.isdisjoint(story.lemmas):
         return False
-    return guess.cues.isdisjoint(context.story.lemmas)
+    return not guess.rare or pick(range(RARITY), 1, story, guess.name) == [0]
+
+
+def _is_action(verb: str, language: Language) -> bool:
+    senses = language.lexicon.senses(verb, "v")
+    return bool(senses) and senses[0][0].domain in ACTIONS and verb not in listed(language, "timeless")
+
+
+def _is_habit(clause: Clause, language: Language) -> bool:
+    """ "Tom walks to work" tells of no one occasion; a caption's "A man walks to work" does."""
+    subject = clause.subject
+    known = subject is not None and language.is_definite(subject)
+    return known and clause.tense is Tense.PRESENT and not clause.progressive
 
 
 def _is_extensible(clause: Clause, language: Language) -> bool:
     """A phrase at the end must be read with this verb, and not with a later one."""
     if clause.find(Role.COMPLEMENT) or not language.is_whole(clause):
         return False
-    after = (p for p in clause.phrases if p.role is not Role.SUBJECT and not p.fronted)
+    after = [p for p in clause.phrases if p.role is not Role.SUBJECT and not p.fronted]
+    if len(after) > 2:
+        return False
     return not any(p.kind is Kind.VERBATIM or p.role is Role.CLAUSE for own in after for p in own.walk())
 
 
@@ -141,7 +165,7 @@ def _sorts(language: Language) -> dict[str, frozenset[str]]:
 @cache
 def _by_verb(language: Language) -> dict[str, list[Guess]]:
     index: dict[str, list[Guess]] = {}
-    for guess in _guesses(language, "circumstances"):
+    for guess in read_guesses(language, "circumstances"):
         for verb in guess.verbs:
             index.setdefault(verb, []).append(guess)
     return index
@@ -149,17 +173,17 @@ def _by_verb(language: Language) -> dict[str, list[Guess]]:
 
 @cache
 def _by_kinds(language: Language, kinds: frozenset[str]) -> list[Guess]:
-    return [guess for guess in _guesses(language, "statements") if guess.of(kinds)]
+    return [guess for guess in read_guesses(language, "statements") if guess.of(kinds)]
 
 
 @cache
-def _guesses(language: Language, section: str) -> list[Guess]:
+def read_guesses(language: Language, section: str) -> list[Guess]:
     return [_read(name, fields, language) for name, fields in language.table("details")[section].items()]
 
 
 def _read(name: str, fields: Mapping[str, Any], language: Language) -> Guess:
-    def words(field: str, default: str = "") -> frozenset[str]:
-        text = fields.get(field, default).format_map(language.table("details")["lists"])
+    def words(field: str) -> frozenset[str]:
+        text = fields.get(field, "").format_map(language.table("details")["lists"])
         return frozenset(entries(text))
 
     return Guess(
@@ -168,10 +192,11 @@ def _read(name: str, fields: Mapping[str, Any], language: Language) -> Guess:
         fields.get("sort", ""),
         Fits.read(fields.get("of", "person")),
         words("verbs"),
-        words("objects", f"{ANY} {ALONE}"),
+        Fits.read(fields.get("objects", "")),
         words("needs"),
         words("cues"),
         fields.get("tense", ""),
+        fields.get("rare", False),
         fields.get("confidence", 0.91),
     )
 

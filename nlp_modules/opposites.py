@@ -54,7 +54,7 @@ def _adjectives(clause: Clause, context: Context) -> Iterator[Change]:
         old = adjective.head.lemma
         for source, new in _antonyms(quality, context):
             # "The young butler" may be taken for another butler.
-            confidence = 0.96 if predicate else 0.88 if language.is_definite(bearer) else 0.92
+            confidence = 0.96 if predicate else 0.85 if language.is_definite(bearer) else 0.92
             confidence -= 0.05 * (source == "wordnet")
             deniable = predicate and not adjective.modifiers
             yield Change(reword(clause, adjective, new), source, old, new, confidence, deniable)
@@ -79,10 +79,16 @@ def _antonyms(quality: Quality, context: Context) -> Iterator[tuple[str, str]]:
         scales = [scale for scale in scales if scale.bare]
     if scale := next((scale for scale in scales if scale.of(kinds)), None):
         yield from ((scale.name, new) for new in scale.rivals(old, told))
-    elif quality.predicate and not scales and old not in listed(language, "no_antonym"):
+    elif quality.predicate and not scales and _is_plain_adjective(old, context):
         antonym = wordnet_antonym(language.lexicon, old, "a")
         if antonym and antonym not in told:
             yield "wordnet", antonym
+
+
+def _is_plain_adjective(word: str, context: Context) -> bool:
+    """One that is an adverb too ("close", "inside") has too many senses for WordNet's counts."""
+    language = context.language
+    return word not in listed(language, "no_antonym") and not language.lexicon.knows(word, "r")
 
 
 @lru_cache(CACHED_WORDS)
@@ -98,8 +104,10 @@ def wordnet_antonym(lexicon: Lexicon, word: str, pos: Pos) -> str | None:
 
 
 def _verbs(clause: Clause, context: Context) -> Iterator[Change]:
-    # Who opened a door may close it later, so only some pairs can be denied.
     for pair, new in everyday.other_verbs(clause, "opposites", context):
+        # Who opened a door may close it later, so only some pairs hold beyond the one occasion.
+        if clause.perfect and not pair.sure:
+            continue
         changed = clause._replace(verb=Word.new(new))
         yield Change(changed, pair.name, clause.verb.lemma, new, 0.95 if pair.sure else 0.9, pair.sure)
 
@@ -110,6 +118,8 @@ def _adverbs(clause: Clause, context: Context) -> Iterator[Change]:
     for phrase in clause.phrases:
         if phrase.nominal or phrase.marker or phrase.tail or phrase.fronted or not is_free(phrase):
             continue
+        if clause.find(Role.COMPLEMENT) not in (None, phrase):
+            continue  # it may belong to the adjective: "hollow inside"
         old = phrase.head.lemma
         told = context.story.lemmas - language.words("particles")
         for pair in by_word(language, "opposites", "adverbs").get(old, ()):

@@ -37,7 +37,7 @@ class Siblings(Module):
             if kind := next((kind for kind in nouns[old] if _suits(kind, phrase, clause, context)), None):
                 # Something is in one place at one time, but who bought a hat may have bought a coat too.
                 sole = kind.sure and phrase.role not in (Role.SUBJECT, Role.OBJECT)
-                confidence = 0.93 if sole else 0.84 if context.language.is_definite(phrase) else 0.88
+                confidence = 0.93 if sole else 0.88 if _is_pinned(phrase, clause) else 0.82
                 deniable = sole and _is_one_occasion(phrase, clause)
                 for new in self._rivals(kind, old, context):
                     yield self._step(reword(clause, phrase, new), kind, old, new, confidence, deniable)
@@ -86,7 +86,10 @@ def _is_swappable(phrase: Phrase, clause: Clause, context: Context) -> bool:
     suit_all = listed(language, "plain_adjectives")
     if any(part.head.lemma not in suit_all and "time" not in part.types for part in phrase.modifiers):
         return False
-    return not clause.fixed and not everyday.is_repeated(phrase, clause)
+    if phrase.role is Role.SUBJECT and language.is_definite(phrase) and not phrase.owner:
+        return False  # "the cat" would be one that the story does not have
+    in_list = any(phrase in part.conjuncts for part in clause.walk())
+    return not (clause.fixed or in_list or everyday.is_repeated(phrase, clause))
 
 
 def _suits(kind: Contrast, phrase: Phrase, clause: Clause, context: Context) -> bool:
@@ -97,12 +100,14 @@ def _suits(kind: Contrast, phrase: Phrase, clause: Clause, context: Context) -> 
         return False
     if kind.verbs and clause.verb.lemma not in kind.verbs:
         return False
+    if not kind.verbs and not phrase.marker and clause.verb.lemma in language.words("stative_verbs"):
+        return False  # to have or like a cat rules out no dog
     if phrase.kind is Kind.NAME and "time" not in kind.parents:
         return False
     if "person" in kind.parents:
         gendered = language.words("third_person") | language.words("reflexives")
         others = (part for part in clause.walk() if part is not phrase.owner)
-        if not gendered.isdisjoint(everyday.words_of(others)):
+        if not gendered.isdisjoint(everyday.words_of(others)) or not _is_pinned(phrase, clause):
             return False
     return _has_article(kind, phrase, context) and kind.of(_form(phrase, context))
 
@@ -122,6 +127,11 @@ def _form(phrase: Phrase, context: Context) -> frozenset[str]:
         "definite": context.language.is_definite(phrase),
     }
     return frozenset(name for name, holds in features.items() if holds)
+
+
+def _is_pinned(phrase: Phrase, clause: Clause) -> bool:
+    """The more else the clause keeps, the surer a reader is that it tells of the same event."""
+    return bool(phrase.numeral or phrase.modifiers) or len(clause.phrases) > 2 or clause.progressive
 
 
 def _is_one_occasion(phrase: Phrase, clause: Clause) -> bool:
