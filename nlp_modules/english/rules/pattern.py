@@ -144,13 +144,11 @@ def _candidates(slot: Slot, free: list[Phrase], filled: list[tuple[Slot, Phrase]
         return free
     if not slot.markers:
         clausal = slot.types & CLAUSE_TYPES
+        # "The extra mile" is parsed as an adverbial.
+        roles = (Role.OBJECT, Role.COMPLEMENT, *([Role.ADVERBIAL] if slot.before else ()))
         # "Made an attempt to escape": the clause hangs on the noun.
         inner = [p for own, noun in filled if clausal and not own.name for p in noun.tail]
-        return (
-            p
-            for p in (*free, *inner)
-            if not p.marker and (clausal or p.role in (Role.OBJECT, Role.COMPLEMENT))
-        )
+        return (p for p in (*free, *inner) if not p.marker and (clausal or p.role in roles))
     # The parser hangs "from a pawnbroker" now on the verb and now on its object.
     nested = [
         part

@@ -1,0 +1,164 @@
+"""Find the words that make one predicate: "gave the door a push", "kicked the bucket", "put up with".
+
+A rule of the multiword folder comes first, then a general rule for light verbs. Failing both, a multiword
+verb of WordNet is marked as a unit, and nothing is concluded from it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from nlp_modules.english.data import book, table, words
+from nlp_modules.english.rules.book import Rule, RuleBook, SenseShares, read_rule
+from nlp_modules.english.rules.pattern import Match, Pattern, read_pattern
+from nlp_modules.language import Inference
+from nlp_modules.lexicon import CACHED_WORDS, Lexicon
+from nlp_modules.story import Clause, Kind, Phrase, Role
+
+# A noun names an action, as "push" does and "present" does not, if these make up enough of its use.
+ACTION_DOMAINS = frozenset({"noun.act", "noun.event", "noun.communication"})
+ACTION_SHARE = 0.5
+LEAST_ZIPF = 3.0
+STEM = 3
+LIGHT_VERB_CONFIDENCE = 0.9
+CONDITIONS = ("classes", "endings", "frame", "unless")
+# A phrasal verb of these domains means what its words say: "walk away", "pull out".
+LITERAL_DOMAINS = frozenset({"verb.motion", "verb.contact"})
+# Other prepositions mostly give a place, whatever WordNet has under "work in" or "go to".
+BOUND_MARKERS = frozenset({"with", "for", "after", "upon", "of", "against"})
+
+
+class Predicates(RuleBook):
+    def __init__(self, lexicon: Lexicon, sense_shares: SenseShares) -> None:
+        super().__init__(book("multiword"), sense_shares)
+        self._lexicon = lexicon
+        general = (fields["when"].format(noun="noun") for fields in table("light_verbs").values())
+        self._light_verbs = {verb for when in general for verb in read_pattern(when).verbs}
+        self._light_rules = lru_cache(CACHED_WORDS)(self._fill_light_rules)
+        # "Take" has a hundred rules, so each is filed under a word that it needs.
+        self._by_word: dict[tuple[str, str], list[Rule]] = defaultdict(list)
+        for rule in self.rules:
+            for word in _needed(rule.pattern):
+                for verb in rule.pattern.verbs:
+                    self._by_word[verb, word].append(rule)
+
+    def matches(self, clause: Clause) -> Iterator[tuple[Rule, Match]]:
+        said = dict.fromkeys(["", *(word for phrase in clause.walk() for word in _keys(phrase))])
+        listed = {r.name: r for word in said for r in self._by_word.get((clause.verb.lemma, word), ())}
+        rules = (rule for rule in listed.values() if not rule.senses or self._in_sense(rule, clause))
+        found = [(rule, match) for rule in rules if (match := rule.pattern.match(clause))]
+        # Whoever gives the thumbs up does not give up the thumbs.
+        spelt = [{part.head for part in match.literals} for _, match in found]
+        longest = [
+            pair for pair, own in zip(found, spelt, strict=True) if not any(own < one for one in spelt)
+        ]
+        yield from longest or self._light(clause)
+
+    def infer(self, clause: Clause) -> Iterator[Inference]:
+        if not any(phrase.fixed and _is_withheld(phrase) for phrase in clause.phrases):
+            yield from super().infer(clause)
+
+    def join(self, clause: Clause, frames: RuleBook) -> Clause:
+        """Mark the words of a multiword predicate, so that no module takes one of them at face value."""
+        if matches := [match for _, match in self.matches(clause)]:
+            return _fix(clause, [part for match in matches for part in match.literals])
+        for said, part in _continuations(clause):
+            if self._is_figurative(f"{clause.verb.lemma} {said}") and not _is_framed(part, clause, frames):
+                return _fix(clause, [] if said == part.marker else [part])
+        return clause
+
+    def _light(self, clause: Clause) -> Iterator[tuple[Rule, Match]]:
+        noun = clause.find(Role.OBJECT)
+        if noun and noun.kind is Kind.NOUN and clause.verb.lemma in self._light_verbs:
+            for rule in self._light_rules(noun.head.lemma):
+                if clause.verb.lemma in rule.pattern.verbs and (match := rule.pattern.match(clause)):
+                    yield rule, match
+
+    def _fill_light_rules(self, noun: str) -> list[Rule]:
+        verb = self._verb_behind(noun)
+        return [
+            read_rule(f"light_verbs.{name}", _fill(fields, noun, verb))
+            for name, fields in table("light_verbs").items()
+            if verb and self._suits(fields, noun, verb)
+        ]
+
+    def _verb_behind(self, noun: str) -> str | None:
+        """The common verb of the same stem that the noun's action senses derive from."""
+        lexicon = self._lexicon
+        actions = [pair for pair in lexicon.senses(noun, "n") if pair[0].domain in ACTION_DOMAINS]
+        if not (noun.isascii() and noun.isalpha()) or sum(share for _, share in actions) < ACTION_SHARE:
+            return None
+        verbs = (
+            word
+            for word in actions[0][0].derived
+            if word[:STEM] == noun[:STEM] and lexicon.forms(word, "v") and lexicon.zipf(word) >= LEAST_ZIPF
+        )
+        return min(verbs, key=len, default=None)
+
+    def _suits(self, fields: Mapping[str, Any], noun: str, verb: str) -> bool:
+        if noun in fields.get("unless", "").split():
+            return False
+        classes = {name.split("-")[0] for name in self._lexicon.verb_classes(verb)}
+        if "classes" in fields and classes.isdisjoint(fields["classes"].split()):
+            return False
+        if "endings" in fields and (noun == verb or not noun.endswith(tuple(fields["endings"].split()))):
+            return False
+        # The verb will be read in its commonest sense, so that must be the noun's.
+        usual = self._lexicon.senses(verb, "v")[0][0]
+        return noun in usual.derived and ("frame" not in fields or fields["frame"] in usual.frames[verb])
+
+    def _is_figurative(self, verb: str) -> bool:
+        senses = self._lexicon.senses(verb, "v")
+        return bool(senses) and senses[0][0].domain not in LITERAL_DOMAINS
+
+
+def _needed(pattern: Pattern) -> frozenset[str]:
+    """Words of which a clause must have one to fit the pattern; "" if there are none."""
+    slots = (slot for slot in (pattern.subject, *pattern.slots) if not slot.name and not slot.optional)
+    return next((slot.lemmas for slot in slots), frozenset({""}))
+
+
+def _keys(phrase: Phrase) -> tuple[str, str]:
+    lemma = phrase.head.lemma.lower()
+    return lemma, lemma.partition(" ")[0]
+
+
+def _fill(fields: Mapping[str, Any], noun: str, verb: str) -> dict[str, Any]:
+    filled: dict[str, Any] = {"when": fields["when"].format(noun=noun), "confidence": LIGHT_VERB_CONFIDENCE}
+    for kind in fields.keys() - {"when", *CONDITIONS}:
+        filled[kind] = [text.format(verb=verb) for text in fields[kind]]
+    return filled
+
+
+def _is_withheld(noun: Phrase) -> bool:
+    """Whoever pays little attention, or makes a false confession, has hardly done the thing."""
+    adjectives = {modifier.head.lemma for modifier in noun.modifiers}
+    scant = not noun.determiner and not adjectives.isdisjoint(("little", "few", "less", "scant", "zero"))
+    return scant or not adjectives.isdisjoint(words("privative"))
+
+
+def _continuations(clause: Clause) -> Iterator[tuple[str, Phrase]]:
+    """What may follow the verb in a dictionary's entry, with the phrase that says it."""
+    thing = clause.find(Role.OBJECT)
+    for phrase in clause.phrases:
+        if phrase.role is Role.PARTICLE:
+            yield phrase.head.lemma, phrase
+        elif phrase.kind is Kind.NOUN and phrase.role in (Role.OBJECT, Role.OBLIQUE) and not phrase.owner:
+            said = (phrase.marker, phrase.determiner, phrase.head.text.lower())
+            yield " ".join(filter(None, said)), phrase
+        if phrase.marker in BOUND_MARKERS and not (thing or clause.passive or "time" in phrase.types):
+            yield phrase.marker, phrase
+
+
+def _is_framed(part: Phrase, clause: Clause, frames: RuleBook) -> bool:
+    """Whether a verb frame has a place for the phrase, and so knows this use of the verb."""
+    return any(part not in match.rest for _, match in frames.matches(clause))
+
+
+def _fix(clause: Clause, parts: list[Phrase]) -> Clause:
+    # By their heads, since a passive's subject is matched as a copy.
+    for head in {part.head for part in parts}:
+        phrase = next(phrase for phrase in clause.walk() if phrase.head == head)
+        clause = clause.swap(phrase, phrase._replace(fixed=True))
+    return clause._replace(fixed=True)
