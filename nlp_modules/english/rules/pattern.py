@@ -183,7 +183,7 @@ def _slot(item: re.Match[str]) -> Slot:
 
     restrictions = {part for name in choices(item["types"]) for part in SHORTHANDS.get(name, name).split("|")}
     types = frozenset(name for name in restrictions if name[0] not in "=!")
-    banned = frozenset(name[1:] for name in restrictions if name[0] == "!")
+    banned = frozenset(name[1:] for name in restrictions if name[0] == "!") - types
     known = table("types").keys() | CLAUSE_TYPES | OTHER_TYPES
     if unknown := {name for name in types | banned if not name.startswith("=")} - known:
         raise RuleError(f"There is no type {min(unknown)!r}; there are: {', '.join(sorted(known))}.")
