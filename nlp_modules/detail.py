@@ -89,7 +89,9 @@ def _is_bare(phrase: Phrase, clause: Clause) -> bool:
 @cache
 def _scales(language: Language, kinds: frozenset[str]) -> list[Contrast]:
     every = (
-        s for section in ("qualities", "looks") for s in contrasts(language, "everyday", section).values()
+        s
+        for section in ("qualities", "looks", "traits")
+        for s in contrasts(language, "everyday", section).values()
     )
     return [scale for scale in every if scale.guess and scale.guess(kinds)]
 
@@ -97,19 +99,45 @@ def _scales(language: Language, kinds: frozenset[str]) -> list[Contrast]:
 def _open_quality(phrase: Phrase, use: str, context: Context) -> Iterator[tuple[Contrast, Phrase]]:
     kinds = kinds_of(phrase, context.language) | {use}
     scales = [scale for scale in _scales(context.language, kinds) if scale.is_open(context.story)]
-    for scale in pick(scales, 1, context.story, (phrase.entity, use)):
-        for word in pick(list(scale.groups), 1, context.story, (scale.name, phrase.entity)):
-            yield scale, Phrase(Role.MODIFIER, Kind.ADJECTIVE, Word.new(word))
+    options = [(scale, word) for scale in scales for word in scale.groups]
+    for scale, word in pick(options, 1, context.story, (phrase.entity, use)):
+        yield scale, Phrase(Role.MODIFIER, Kind.ADJECTIVE, Word.new(word))
+
+
+def _borrowed(phrase: Phrase, context: Context) -> Iterator[Phrase]:
+    """What the story says of one thing, it leaves open of another: "a *muddy* glove under the sofa"."""
+    language, story = context.language, context.story
+    kinds = kinds_of(phrase, language) | {"attribute"}
+    for scale in _scales(language, kinds) if "person" not in kinds else ():
+        told = scale.words & story.lemmas
+        if len(told) != 1 or not scale.cues.isdisjoint(story.lemmas) or story.text.count(min(told)) != 1:
+            continue
+        for other in (part for clause in story.clauses for part in clause.walk()):
+            if other.entity != phrase.entity and _is_other_thing(other, kinds, language):
+                yield from (
+                    part for part in other.modifiers if part.head.lemma in told and not part.modifiers
+                )
+
+
+def _is_other_thing(other: Phrase, kinds: frozenset[str], language: Language) -> bool:
+    """ "The coat" may be the "red jacket" over again."""
+    shared = kinds & kinds_of(other, language) - listed(language, "broad_kinds")
+    return other.kind is Kind.NOUN and other.role is not Role.COMPLEMENT and not other.fixed and not shared
 
 
 def _adjective(phrase: Phrase, clause: Clause, context: Context) -> Iterator[Detailed]:
     if "person" in phrase.types and (context.language.is_definite(phrase) or not phrase.determiner):
         return  # "the tall gardener" hints at a second one
-    for scale, adjective in _open_quality(phrase, "attribute", context):
+    drawn = [(scale.name, adjective) for scale, adjective in _open_quality(phrase, "attribute", context)]
+    borrowed = [
+        ("moved adjective", part._replace(head=Word.new(part.head.lemma)))
+        for part in _borrowed(phrase, context)
+    ]
+    for rule, adjective in borrowed[:1] or drawn:
         described = phrase._replace(modifiers=(adjective,), pronoun="")
         # Readers let an adjective pass more easily where the phrase only points: "the old door".
-        confidence = 0.87 if context.language.is_definite(phrase) else 0.92
-        yield Detailed(clause.swap(phrase, described), scale.name, confidence)
+        confidence = 0.91 if context.language.is_definite(phrase) else 0.95
+        yield Detailed(clause.swap(phrase, described), rule, confidence)
 
 
 def _narrower(phrase: Phrase, clause: Clause, context: Context) -> Iterator[Detailed]:
@@ -122,7 +150,7 @@ def _narrower(phrase: Phrase, clause: Clause, context: Context) -> Iterator[Deta
     if "person" in phrase.types and (language.is_definite(phrase) or not _has_one_role(context)):
         return
     for noun in pick(nouns, 1, story, phrase.entity):
-        yield Detailed(everyday.reword(clause, phrase, noun), "narrower noun", 0.9)
+        yield Detailed(everyday.reword(clause, phrase, noun), "narrower noun", 0.95)
 
 
 def _has_one_role(context: Context) -> bool:
@@ -153,14 +181,16 @@ def _number(phrase: Phrase, clause: Clause, context: Context) -> Iterator[Detail
 def _remarks(phrase: Phrase, clause: Clause, context: Context) -> Iterator[Detailed]:
     """Whole new statements about something in the clause."""
     language = context.language
-    topic = language.definite(language.trim(phrase))._replace(pronoun="")
+    topic = language.trim(phrase)._replace(pronoun="")
+    if phrase.determiner or phrase.plural or "kin" not in kinds_of(phrase, language):
+        topic = language.definite(topic)  # but "mum" is as good as a name
     if topic.tail or not _is_stranger(phrase, context):
         return
     identity = language.table("templates")["identity"]
     if not phrase.conjuncts:
         for scale, adjective in _open_quality(phrase, "predicate", context):
             stated = language.build(identity, clause, X=topic, Y=adjective)
-            yield Detailed(stated, scale.name, 0.9, Relation.INDEPENDENT)
+            yield Detailed(stated, scale.name, 0.87, Relation.INDEPENDENT)
     for guess, template in statements(phrase, clause, context):
         stated = language.build(template, clause, X=topic)
         yield Detailed(stated, guess.name, guess.confidence, Relation.INDEPENDENT)

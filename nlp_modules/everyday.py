@@ -126,6 +126,8 @@ def kinds_of(phrase: Phrase | None, language: Language) -> frozenset[str]:
     """The sets that a phrase's noun is in, the noun itself, and "plural", "owned", "name" or "pronoun"."""
     if phrase is None:
         return frozenset()
+    if phrase.tail and phrase.head.lemma in listed(language, "collectives"):
+        return kinds_of(phrase.tail[0], language) - {"owned"} | {"plural"}  # a group of *men*
     kinds = _noun_kinds(language).get(phrase.head.lemma) if phrase.kind is Kind.NOUN else None
     if kinds is None:
         # WordNet takes a jumper for a person; one who acts or has a gender is more likely to be one.
@@ -188,7 +190,8 @@ def qualities(clause: Clause, language: Language) -> Iterator[Quality]:
 
 def _is_first_hand(phrase: Phrase, clause: Clause, language: Language) -> bool:
     """Where the adjective only recalls an earlier mention, another would point at nothing."""
-    if phrase.pronoun or clause.understood and phrase.role is Role.SUBJECT:
+    recalled = clause.understood or clause.link == "relative"
+    if phrase.pronoun or recalled and phrase.role is Role.SUBJECT:
         return False
     if phrase.monotone is Monotone.DOWN or language.is_quantified(phrase):
         return False

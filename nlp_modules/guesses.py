@@ -16,6 +16,7 @@ from nlp_modules.story import Clause, Kind, Phrase, Role, Tense
 
 OLD_YEAR = re.compile(r"1[0-8]\d\d|19[0-4]\d")
 CACHED_STORIES = 32
+CONFIDENCE = {"circumstances": 0.93, "statements": 0.88}
 # A guess that would suit nearly every story is kept for one in this many, or it would give its label away.
 RARITY = 4
 # Stands in a guess for any verb whose usual sense is in one of these domains of WordNet.
@@ -178,7 +179,8 @@ def _by_kinds(language: Language, kinds: frozenset[str]) -> list[Guess]:
 
 @cache
 def read_guesses(language: Language, section: str) -> list[Guess]:
-    return [_read(name, fields, language) for name, fields in language.table("details")[section].items()]
+    entered = language.table("details")[section].items()
+    return [_read(name, {"confidence": CONFIDENCE[section], **fields}, language) for name, fields in entered]
 
 
 def _read(name: str, fields: Mapping[str, Any], language: Language) -> Guess:
@@ -197,7 +199,7 @@ def _read(name: str, fields: Mapping[str, Any], language: Language) -> Guess:
         words("cues"),
         fields.get("tense", ""),
         fields.get("rare", False),
-        fields.get("confidence", 0.91),
+        fields["confidence"],
     )
 
 
