@@ -50,6 +50,9 @@ class Language(Protocol):
     @property
     def senses(self) -> WordSenses: ...
 
+    def __hash__(self) -> int:
+        """Modules keep the tables that they prepare under their language."""
+
     def analyse(self, text: str) -> Story:
         """Parse a text and resolve its pronouns, or raise a StoryError."""
 
