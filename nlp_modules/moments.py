@@ -15,8 +15,8 @@ TRUE, FALSE, OPEN = Relation.FORWARD, Relation.ALTERNATION, Relation.INDEPENDENT
 OPEN_SHARE = 0.25
 # People round lengths of time, so a bound keeps this far from one.
 MARGIN = 1.4
-# How long ago the last day, week, month and year can be, in minutes.
-LAST = {DAY: (DAY / 4, 2 * DAY), WEEK: (DAY, 2 * WEEK), MONTH: (DAY, 2 * MONTH), YEAR: (MONTH, 2 * YEAR)}
+# How long ago the last week, month and year can be, in minutes.
+LAST = {WEEK: (DAY, 2 * WEEK), MONTH: (DAY, 2 * MONTH), YEAR: (MONTH, 2 * YEAR)}
 
 
 class Claim(NamedTuple):
@@ -39,7 +39,11 @@ def claims(when: When, table: Mapping[str, Any]) -> Iterator[Claim]:
         yield from _bounds("length", when.length, table["lengths"])
     if ago := when.ago or (LAST.get(when.unit) if when.shift < 0 else None):
         yield from _bounds("ago", ago, table["lengths"])
-    if when.unit == DAY:
+    if when.unit == DAY and not when.ago:
+        if when.shift < 0:
+            week = {"length": next(name for name, length in table["lengths"].items() if length == WEEK)}
+            yield Claim("under ago", week, TRUE, bound=True)
+            yield Claim("over ago", week, FALSE, bound=True)
         for shift in (-1, 0):
             if when.shift <= 0 and (shift != when.shift or when.minutes) and not _may_span_midnight(when):
                 yield Claim("near day", {"near_day": shift + 1}, _holds(shift == when.shift))
@@ -47,7 +51,7 @@ def claims(when: When, table: Mapping[str, Any]) -> Iterator[Claim]:
         for part in range(3):
             if len(when.weekdays) == 1 and not (when.month or when.shift):
                 yield Claim("weekday part", {"weekday": when.weekdays[0], "part": part}, OPEN)
-            elif when.unit == DAY and when.shift <= 0:
+            elif when.unit == DAY and when.shift <= 0 and not when.ago:
                 yield Claim("near day part", {"near_part": when.shift + 1, "part": part}, OPEN)
 
 

@@ -153,7 +153,8 @@ def _times(clause: Clause, language: Language) -> Iterator[tuple[Sequence[Phrase
 
 def _circumstances(clause: Clause) -> Iterator[Phrase]:
     for phrase in clause.phrases:
-        if phrase.monotone is not Monotone.UP or phrase.role is Role.SUBJECT:
+        # "Last" closes a noun to replacement, but "last Friday" is replaced as a whole.
+        if phrase.monotone is Monotone.DOWN or phrase.role is Role.SUBJECT:
             continue
         if phrase.role in (Role.OBLIQUE, Role.ADVERBIAL, Role.OBJECT):
             yield phrase
