@@ -51,7 +51,7 @@ class Detail(Module):
                 added = Phrase(Role.ADVERBIAL, Kind.VERBATIM, Word.new(text))
                 longer = clause._replace(phrases=(*clause.phrases, added))
                 yield Detailed(longer, guess.name, guess.confidence)
-            nouns = [phrase for phrase in things if _is_bare(phrase, clause)]
+            nouns = [phrase for phrase in things if _is_bare(phrase, clause, context.language)]
             for phrase in pick(nouns, self.choices, story, len(clause.phrases)):
                 for way in (_adjective, _narrower, _number):
                     yield from way(phrase, clause, context)
@@ -80,9 +80,11 @@ def _is_particular(phrase: Phrase, clause: Clause, context: Context) -> bool:
     return phrase.monotone is Monotone.UP and everyday.is_plain_fact(clause)
 
 
-def _is_bare(phrase: Phrase, clause: Clause) -> bool:
+def _is_bare(phrase: Phrase, clause: Clause, language: Language) -> bool:
     if phrase.kind is not Kind.NOUN or phrase.modifiers or phrase.fixed:
         return False
+    if any(part.marker == language.table("templates")["partitive"] for part in phrase.tail):
+        return False  # a cup *of tea* is more tea than cup
     return is_free(phrase) and not everyday.is_repeated(phrase, clause)
 
 
@@ -122,7 +124,8 @@ def _borrowed(phrase: Phrase, context: Context) -> Iterator[Phrase]:
 def _is_other_thing(other: Phrase, kinds: frozenset[str], language: Language) -> bool:
     """ "The coat" may be the "red jacket" over again."""
     shared = kinds & kinds_of(other, language) - listed(language, "broad_kinds")
-    return other.kind is Kind.NOUN and other.role is not Role.COMPLEMENT and not other.fixed and not shared
+    known = other.head.lemma in everyday.by_word(language, "everyday", "nouns") and not other.fixed
+    return known and other.role is not Role.COMPLEMENT and not shared
 
 
 def _adjective(phrase: Phrase, clause: Clause, context: Context) -> Iterator[Detailed]:
@@ -143,7 +146,7 @@ def _adjective(phrase: Phrase, clause: Clause, context: Context) -> Iterator[Det
 def _narrower(phrase: Phrase, clause: Clause, context: Context) -> Iterator[Detailed]:
     language, story = context.language, context.story
     nouns = entries(language.table("details")["narrower"].get(phrase.head.lemma, ""))
-    if phrase.tail or phrase.pronoun or phrase.role is Role.SUBJECT and language.is_definite(phrase):
+    if phrase.tail or phrase.pronoun or (phrase.role is Role.SUBJECT and language.is_definite(phrase)):
         return
     if not nouns or not story.lemmas.isdisjoint(nouns) or _is_described(phrase, context):
         return
@@ -161,7 +164,7 @@ def _has_one_role(context: Context) -> bool:
 def _is_described(phrase: Phrase, context: Context) -> bool:
     """Whether any mention of the thing counts it or says what sort it is."""
     mentions = (p for clause in context.story.clauses for p in clause.walk() if p.entity == phrase.entity)
-    return any(p.numeral or p.fixed or any(m.role is Role.COMPOUND for m in p.modifiers) for p in mentions)
+    return any(mention.numeral or mention.modifiers for mention in mentions)
 
 
 def _number(phrase: Phrase, clause: Clause, context: Context) -> Iterator[Detailed]:
@@ -184,7 +187,8 @@ def _remarks(phrase: Phrase, clause: Clause, context: Context) -> Iterator[Detai
     topic = language.trim(phrase)._replace(pronoun="")
     if phrase.determiner or phrase.plural or "kin" not in kinds_of(phrase, language):
         topic = language.definite(topic)  # but "mum" is as good as a name
-    if topic.tail or not _is_stranger(phrase, context):
+    picked = any(part.head.lemma in language.words("selective") for part in phrase.modifiers)
+    if topic.tail or picked or not _is_stranger(phrase, context):
         return
     identity = language.table("templates")["identity"]
     if not phrase.conjuncts:

@@ -137,6 +137,7 @@ def kinds_of(phrase: Phrase | None, language: Language) -> frozenset[str]:
             kinds |= {phrase.head.lemma} - _set_names(language)
     elif phrase.fixed and "person" not in kinds:
         kinds = frozenset()  # a hot dog is no pet
+    kinds = kinds.intersection(*(kinds_of(member, language) for member in phrase.conjuncts))
     if phrase.plural or phrase.conjuncts:
         kinds |= {"plural"}
     if phrase.owner:
@@ -191,7 +192,7 @@ def qualities(clause: Clause, language: Language) -> Iterator[Quality]:
 def _is_first_hand(phrase: Phrase, clause: Clause, language: Language) -> bool:
     """Where the adjective only recalls an earlier mention, another would point at nothing."""
     recalled = clause.understood or clause.link == "relative"
-    if phrase.pronoun or recalled and phrase.role is Role.SUBJECT:
+    if phrase.pronoun or (recalled and phrase.role is Role.SUBJECT):
         return False
     if phrase.monotone is Monotone.DOWN or language.is_quantified(phrase):
         return False
@@ -217,7 +218,7 @@ def other_verbs(clause: Clause, table: str, context: Context) -> Iterator[tuple[
 
 def _has_frame(clause: Clause, contrast: Contrast, language: Language) -> bool:
     doer, patient, kinds = frame_of(clause, language)
-    if not contrast.objects(kinds) or doer and not contrast.of(kinds_of(doer, language)):
+    if not contrast.objects(kinds) or (doer and not contrast.of(kinds_of(doer, language))):
         return False
     others = [phrase for phrase in clause.phrases if phrase is not doer and phrase is not patient]
     goals = [phrase for phrase in others if phrase.marker in contrast.where]

@@ -22,7 +22,8 @@ RARITY = 4
 # Stands in a guess for any verb whose usual sense is in one of these domains of WordNet.
 ANY_ACTION = "*"
 ACTIONS = frozenset(
-    f"verb.{domain}" for domain in "competition consumption contact creation motion possession social".split()
+    f"verb.{domain}"
+    for domain in ("competition", "consumption", "contact", "creation", "motion", "possession", "social")
 )
 
 
@@ -56,6 +57,8 @@ def circumstances(clause: Clause, context: Context, count: int) -> Iterator[tupl
     guesses = index.get(verb, []) if not clause.fixed else []
     if _is_action(verb, language):
         guesses = guesses + [guess for guess in index[ANY_ACTION] if guess not in guesses]
+    if not guesses:
+        return
     given = _given(story.clauses[clause.number], context)
     doer, _, patients = frame_of(clause, language)
     doers = kinds_of(doer, language) if doer else frozenset({"person", "unnamed"})
@@ -97,7 +100,8 @@ def _is_open(guess: Guess, clause: Clause, context: Context) -> bool:
 
 def _is_action(verb: str, language: Language) -> bool:
     senses = language.lexicon.senses(verb, "v")
-    return bool(senses) and senses[0][0].domain in ACTIONS and verb not in listed(language, "timeless")
+    timeless = verb in listed(language, "timeless") or verb in language.words("stative_verbs")
+    return bool(senses) and senses[0][0].domain in ACTIONS and not timeless
 
 
 def _is_habit(clause: Clause, language: Language) -> bool:

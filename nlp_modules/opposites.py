@@ -152,7 +152,7 @@ def _does_both(clause: Clause, phrase: Phrase, pair: everyday.Contrast, context:
     for other in context.story.clauses:
         for part in other.phrases:
             word = part.marker or part.head.lemma
-            related = other.verb.lemma == clause.verb.lemma or part.nominal and part.entity == phrase.entity
+            related = other.verb.lemma == clause.verb.lemma or (part.nominal and part.entity == phrase.entity)
             if related and word != own and word in pair.words:
                 return True
     return False

@@ -84,7 +84,7 @@ def _is_swappable(phrase: Phrase, clause: Clause, context: Context) -> bool:
     if any(part.marker not in listed(language, "locatives") for part in phrase.tail):
         return False
     suit_all = listed(language, "plain_adjectives")
-    if any(part.head.lemma not in suit_all and "time" not in part.types for part in phrase.modifiers):
+    if any(p.head.lemma not in suit_all and "time" not in p.types & phrase.types for p in phrase.modifiers):
         return False
     if phrase.role is Role.SUBJECT and language.is_definite(phrase) and not phrase.owner:
         return False  # "the cat" would be one that the story does not have
@@ -100,7 +100,10 @@ def _suits(kind: Contrast, phrase: Phrase, clause: Clause, context: Context) -> 
         return False
     if kind.verbs and clause.verb.lemma not in kind.verbs:
         return False
-    if not kind.verbs and not phrase.marker and clause.verb.lemma in language.words("stative_verbs"):
+    owns = not clause.verb.original or (
+        not kind.verbs and clause.verb.lemma in language.words("stative_verbs")
+    )
+    if owns and not phrase.marker:
         return False  # to have or like a cat rules out no dog
     if phrase.kind is Kind.NAME and "time" not in kind.parents:
         return False
@@ -114,7 +117,7 @@ def _suits(kind: Contrast, phrase: Phrase, clause: Clause, context: Context) -> 
 
 def _has_article(kind: Contrast, phrase: Phrase, context: Context) -> bool:
     """The article must suit the new noun too: "ate pizza" does not give "ate sandwich"."""
-    counted = phrase.plural or bool(phrase.determiner) and not context.language.is_definite(phrase)
+    counted = phrase.plural or (bool(phrase.determiner) and not context.language.is_definite(phrase))
     if kind.bare:
         return not counted or phrase.determiner in listed(context.language, "mass_determiners")
     return phrase.plural or bool(phrase.determiner or phrase.owner)
