@@ -3,17 +3,19 @@
 import math
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from generation.chain import Chain
 from generation.fluency import Fluency
-from nlp_modules.language import Language
 from nlp_modules.module import Context
 from nlp_modules.story import Clause, Kind, Monotone, Role
 
 WORD = re.compile(r"\w+")
 LONGEST = 24
 EASY_LENGTH = 9
+# Words that begin alike count as one word: "walk", "walked".
+STEM = 4
 
 
 class Candidate(NamedTuple):
@@ -26,44 +28,78 @@ class Candidate(NamedTuple):
     negative: bool
 
 
-def rank(chains: Iterable[Chain], context: Context, fluency: Fluency) -> list[Candidate]:
-    """One candidate a sentence, from its best chain."""
-    language = context.language
-    story = f" {' '.join(WORD.findall(context.story.text.lower()))} "
-    sentences = {tuple(WORD.findall(part)) for part in re.split(r"[.!?]", context.story.text.lower())}
-    known = {word[:4] for word in story.split()}
-    baselines: dict[int, float] = {}
-    best: dict[str, Candidate] = {}
-    labels: dict[str, set[str]] = {}
-    for chain in chains:
-        text = language.realise(chain.clause)
+class Ranker:
+    """Ranks the chains of one story."""
+
+    def __init__(self, context: Context, fluency: Fluency) -> None:
+        self._story, self._language, self._fluency = context.story, context.language, fluency
+        text = context.story.text.lower()
+        self._running_text = f" {' '.join(WORD.findall(text))} "
+        self._sentences = {tuple(WORD.findall(sentence)) for sentence in re.split(r"[.!?]", text)}
+        self._stems = {word[:STEM] for word in context.story.lemmas}
+        self._baseline = cache(
+            lambda number: fluency.score(self._language.realise(self._story.clauses[number]))
+        )
+
+    def rank(self, chains: Iterable[Chain]) -> list[Candidate]:
+        """One candidate a sentence, from its best chain."""
+        best: dict[str, Candidate] = {}
+        labels: dict[str, set[str]] = {}
+        for chain in chains:
+            text = self._language.realise(chain.clause)
+            labels.setdefault(text, set()).add(chain.label)
+            candidate = self._candidate(chain, text)
+            if candidate and (text not in best or candidate.merit > best[text].merit):
+                best[text] = candidate
+        # Where chains disagree on a sentence's label, one of them misread the story.
+        return [candidate for text, candidate in best.items() if len(labels[text]) == 1]
+
+    def _candidate(self, chain: Chain, text: str) -> Candidate | None:
         words = WORD.findall(text.lower())
-        labels.setdefault(text, set()).add(chain.label)
-        fresh = {word for word in words if word not in context.story.lemmas}
         if (
             len(words) > LONGEST
             or '"' in text
-            or tuple(words) in sentences
-            or fresh & language.words("offensive")
+            or tuple(words) in self._sentences
+            or _is_garbled(chain.clause)
         ):
-            continue
-        if _is_garbled(chain.clause):
-            continue
-        if chain.source.number not in baselines:
-            baselines[chain.source.number] = fluency.score(language.realise(chain.source))
-        score = fluency.score(text) - baselines[chain.source.number]
-        merit = chain.confidence * _naturalness(score) * _clarity(chain.clause, len(words), language)
-        if f" {' '.join(words)} " in story:
-            merit *= 0.5 if chain.label == "entailment" else 0.9
-        elif chain.label == "entailment" and all(
-            w[:4] in known for w in fresh - language.words("function_words")
-        ):
-            merit *= 0.88  # researchers gain most from words that the story does not have
-        if text not in best or merit > best[text].merit:
-            negative = not language.words("negations").isdisjoint(words)
-            best[text] = Candidate(chain, text, frozenset(words), score, merit, negative)
-    # Where chains disagree on a sentence's label, one of them misread the story.
-    return [candidate for text, candidate in best.items() if len(labels[text]) == 1]
+            return None
+        if self._language.words("offensive").intersection(words) - self._story.lemmas:
+            return None
+        score = self._fluency.score(text) - self._baseline(chain.source.number)
+        merit = (
+            chain.confidence
+            * _naturalness(score)
+            * self._clarity(chain.clause, len(words))
+            * self._interest(chain, words)
+        )
+        negative = not self._language.words("negations").isdisjoint(words)
+        return Candidate(chain, text, frozenset(words), score, merit, negative)
+
+    def _clarity(self, clause: Clause, length: int) -> float:
+        """Short, with no pronoun whose referent the reader must hunt for."""
+        clarity = 0.975 ** max(0, length - EASY_LENGTH) * (0.9 if length < 3 else 1)
+        for phrase in clause.walk():
+            if not phrase.head.original:
+                continue
+            if phrase.kind is Kind.VERBATIM:
+                clarity *= 0.93
+            elif phrase.kind is Kind.PRONOUN and phrase.head.lemma in self._language.words("vague_pronouns"):
+                clarity *= 0.6 if phrase.role is Role.SUBJECT else 0.75
+            elif phrase.kind is Kind.PRONOUN and phrase.head.lemma in self._language.words("third_person"):
+                clarity *= 0.88
+        return float(clarity * (0.9 if clause.monotone is Monotone.NONE else 1))
+
+    def _interest(self, chain: Chain, words: list[str]) -> float:
+        """A good hypothesis says something new, and is still plainly about this moment of the story."""
+        entailed = chain.label == "entailment"
+        if f" {' '.join(words)} " in self._running_text:
+            return 0.5 if entailed else 0.9
+        content = set(words) - self._language.words("function_words")
+        if all(word[:STEM] in self._stems for word in content):
+            return 0.88 if entailed else 1
+        # "Tom was asleep" names nothing but Tom, and in a long story he may have been at some time.
+        anchors = chain.clause.verb.original + sum(phrase.head.original for phrase in chain.clause.phrases)
+        return 1 if anchors > 1 else max(0.8, 0.97 - 0.015 * len(self._story.clauses))
 
 
 def _is_garbled(clause: Clause) -> bool:
@@ -80,16 +116,3 @@ def _is_garbled(clause: Clause) -> bool:
 def _naturalness(score: float) -> float:
     """From 0.7 to 1: the language model orders sound sentences, but cannot make up for unsound logic."""
     return 0.7 + 0.3 / (1 + math.exp(-max(-20.0, 3 * score + 1.5)))
-
-
-def _clarity(clause: Clause, length: int, language: Language) -> float:
-    clarity = 0.975 ** max(0, length - EASY_LENGTH) * (0.9 if length < 3 else 1)
-    for phrase in clause.walk():
-        if phrase.kind is Kind.PRONOUN and phrase.head.original:
-            if phrase.head.lemma in language.words("vague_pronouns"):
-                clarity *= 0.6 if phrase.role is Role.SUBJECT else 0.75
-            elif phrase.head.lemma in language.words("third_person"):
-                clarity *= 0.88
-        elif phrase.kind is Kind.VERBATIM and phrase.head.original:
-            clarity *= 0.93
-    return float(clarity * (0.9 if clause.monotone is Monotone.NONE else 1))

@@ -8,7 +8,7 @@ from generation.chain import grow
 from generation.fit import Fit
 from generation.fluency import Fluency
 from generation.masked import MaskedModel
-from generation.rank import LONGEST, Candidate, rank
+from generation.rank import LONGEST, Candidate, Ranker
 from generation.resources import Resources
 from generation.results import Hypothesis, Line, Move, Study
 from generation.select import select
@@ -55,7 +55,7 @@ class Watson:
         chosen = self._choose(modules, level)
         story = self.analyse(text)
         context = Context(story, self.language, told_on)
-        candidates = rank(grow(context, chosen, depth=DEPTH, wanted=top), context, self.fluency)
+        candidates = Ranker(context, self.fluency).rank(grow(context, chosen, depth=DEPTH, wanted=top))
         best = select(candidates, top, text, Fit(self.masked, self.language, budget=max(top, 10)))
         return Study(
             text,

@@ -20,5 +20,10 @@ class Anaphora(Module):
         who = context.language.say((named or clause.subject)._replace(marker=""))
         rule = f"pronoun:{named.pronoun}" if named else "understood subject"
         yield self.step(
-            clause, Relation.EQUIVALENT, rule, f"It is {who} that is meant.", confidence=0.92, last=True
+            clause,
+            Relation.EQUIVALENT,
+            rule,
+            f"It is {who} that is meant.",
+            confidence=0.9 if named else 0.8,
+            last=True,
         )

@@ -149,7 +149,11 @@ def _possessions(clause: Clause, context: Context) -> Found:
         ):
             countable = not phrase.plural and phrase.head.lemma not in language.words("mass_nouns")
             owned = phrase._replace(
-                owner=None, determiner=templates["indefinite_article"] * countable, conjuncts=(), pronoun=""
+                owner=None,
+                fixed=True,
+                determiner=templates["indefinite_article"] * countable,
+                conjuncts=(),
+                pronoun="",
             )
             yield (
                 language.build(templates["possession"], clause, X=owner, Y=owned),

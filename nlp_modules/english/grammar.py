@@ -94,7 +94,9 @@ def negate(clause: Clause) -> Clause | None:
         return None if said & words("negative_polarity") else _affirm(clause)
     if clause.monotone is Monotone.NONE or is_quantified(subject) or said & words("positive_polarity"):
         return None
-    if any(phrase.preverbal for phrase in clause.phrases):
+    # "Did not fail to leave" is a riddle, unless the player chose the verb.
+    doubled = not clause.verb.original and clause.verb.lemma in ("fail", "refuse", "stop", "deny", "doubt")
+    if doubled or any(phrase.preverbal for phrase in clause.phrases):
         return None
     if subject.head.lemma == "there":
         thing = clause.find(Role.COMPLEMENT)
