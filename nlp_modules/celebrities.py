@@ -5,9 +5,9 @@ import unicodedata
 from functools import cache
 from typing import NamedTuple
 
-from nlp_modules.gazetteer import entries
 from nlp_modules.language import Language
 from nlp_modules.lexicon import Sense
+from nlp_modules.word_lists import entries
 
 
 class Celebrity(NamedTuple):

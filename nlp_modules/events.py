@@ -1,12 +1,12 @@
 """Which of a story's events came first: in "Ann left after Tom rang", the ringing did."""
 
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 from nlp_modules.language import Language
 from nlp_modules.module import Context
 from nlp_modules.story import NOWHERE, Clause, Kind, Monotone, Role, Status, Tense
+from nlp_modules.word_lists import listed
 
 LONGEST_CLAUSE = 8
 
@@ -19,11 +19,6 @@ class Order(NamedTuple):
     if the story tells of the two without ordering them."""
 
 
-@cache
-def _verbs(language: Language, name: str) -> frozenset[str]:
-    return frozenset(language.table("time")["order"][name].split())
-
-
 def orders(clause: Clause, context: Context) -> Iterator[Order]:
     """How a clause lies in time to the one that it hangs on or follows."""
     clauses, language = context.story.clauses, context.language
@@ -32,9 +27,9 @@ def orders(clause: Clause, context: Context) -> Iterator[Order]:
     other = clauses[clause.parent if clause.parent != NOWHERE else clause.number - 1]
     if not (_happened(clause, language) and _happened(other, language)):
         return
-    if order := _linked(clause, other, language) or _by_aspect(clause, other, language):
-        yield order
-    elif order := _narrated(clause, _previous_conjunct(clause, other, context), context):
+    if (order := _linked(clause, other, language) or _by_aspect(clause, other, language)) or (
+        order := _narrated(clause, _previous_conjunct(clause, other, context), context)
+    ):
         yield order
 
 
@@ -49,7 +44,7 @@ def bare(clause: Clause, language: Language) -> Clause | None:
     )
     short = clause._replace(phrases=kept, perfect=False)
     parts = list(short.walk())
-    if len(parts) > LONGEST_CLAUSE or any(p.kind is Kind.VERBATIM or p.unsure and p.tail for p in parts):
+    if len(parts) > LONGEST_CLAUSE or any(p.kind is Kind.VERBATIM or (p.unsure and p.tail) for p in parts):
         return None
     return short if len(kept) == len(clause.phrases) or language.is_whole(short) else None
 
@@ -60,17 +55,17 @@ def _happened(clause: Clause, language: Language) -> bool:
         return False
     if clause.monotone is not Monotone.UP or not clause.subject:
         return False
-    if clause.verb.lemma in language.words("stative_verbs") - _verbs(language, "threshold_verbs"):
+    if clause.verb.lemma in language.words("stative_verbs") - listed(language, "time.order.threshold_verbs"):
         return False
     unsure = language.words("negative_polarity") | language.words("universal_determiners")
-    habits = _verbs(language, "habit_words")
+    habits = listed(language, "time.order.habit_words")
     return not any(
         p.head.lemma in unsure or p.determiner in unsure or p.head.lemma in habits for p in clause.walk()
     )
 
 
 def _is_punctual(clause: Clause, language: Language) -> bool:
-    return clause.verb.lemma in _verbs(language, "punctual_verbs") and not clause.progressive
+    return clause.verb.lemma in listed(language, "time.order.punctual_verbs") and not clause.progressive
 
 
 def _linked(clause: Clause, parent: Clause, language: Language) -> Order | None:
@@ -84,9 +79,9 @@ def _linked(clause: Clause, parent: Clause, language: Language) -> Order | None:
     if clause.link in links["earlier_links"]:
         return Order(clause, parent, "link")
     if clause.link in links["later_links"]:
-        prevented = parent.verb.lemma in _verbs(language, "preventing_verbs")
+        prevented = parent.verb.lemma in listed(language, "time.order.preventing_verbs")
         return None if prevented else Order(parent, clause, "link")
-    reached = clause.verb.lemma in _verbs(language, "threshold_verbs") and not parent.perfect
+    reached = clause.verb.lemma in listed(language, "time.order.threshold_verbs") and not parent.perfect
     acts = parent.subject is not None and "person" in parent.subject.types and not parent.passive
     if clause.link == links["when"] and reached and acts and _is_punctual(parent, language):
         return Order(clause, parent, "when")
@@ -95,7 +90,11 @@ def _linked(clause: Clause, parent: Clause, language: Language) -> Order | None:
 
 def _by_aspect(clause: Clause, other: Clause, language: Language) -> Order | None:
     """ "Tom found the ring that Ann had lost"."""
-    if clause.perfect == other.perfect or clause.link not in language.table("time")["order"]["perfect_links"]:
+    # In "had walked and climbed" both are perfect, though only one shows it.
+    if clause.perfect == other.perfect or clause.understood:
+        return None
+    looks_back = clause.perfect and clause.parent == other.parent == NOWHERE  # in the next sentence
+    if not looks_back and clause.link not in language.table("time")["order"]["perfect_links"]:
         return None
     first, second = (clause, other) if clause.perfect else (other, clause)
     both = _is_punctual(first, language) and _is_punctual(second, language)
@@ -119,7 +118,7 @@ def _narrated(clause: Clause, before: Clause, context: Context) -> Order | None:
     ):
         return None
     between = context.story.text[before.verb.start : clause.verb.start].lower().replace(",", " ").split()
-    if not _verbs(language, "sequence_words").isdisjoint(between):
+    if not listed(language, "time.order.sequence_words").isdisjoint(between):
         return Order(before, clause, "link" if clause.verb.lemma != before.verb.lemma else "narrative")
     if clause.parent == NOWHERE or any("time" in p.types for one in (before, clause) for p in one.phrases):
         return None
@@ -133,8 +132,10 @@ def _narrated(clause: Clause, before: Clause, context: Context) -> Order | None:
 
 
 def _is_one_act(first: Clause, second: Clause, language: Language) -> bool:
-    merging = _verbs(language, "merging_verbs")
+    merging = listed(language, "time.order.merging_verbs")
     if first.verb.lemma in merging and (second.verb.lemma in merging or len(first.phrases) == 1):
         return True
     shared = not first.find(Role.OBJECT) and len(first.phrases) == 1 and bool(second.find(Role.OBJECT))
-    return second.verb.lemma in _verbs(language, "result_verbs") or shared and not language.is_whole(first)
+    return second.verb.lemma in listed(language, "time.order.result_verbs") or (
+        shared and not language.is_whole(first)
+    )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from nlp_modules.language import Language
 from nlp_modules.story import Kind, Phrase, Role, Story, Word
+from nlp_modules.word_lists import entries
 
 
 class Site(NamedTuple):
@@ -18,10 +19,6 @@ class Site(NamedTuple):
 
     def overlaps(self, other: "Site") -> bool:
         return self.name == other.name or self.name in other.within or other.name in self.within
-
-
-def entries(listed: str) -> list[str]:
-    return [entry.replace("_", " ") for entry in listed.split()]
 
 
 class Gazetteer:

@@ -7,13 +7,14 @@ from functools import cache
 
 from nlp_modules.celebrities import Celebrity, celebrities, kinds_of_things, plain
 from nlp_modules.facts import FALSE, OPEN, TRUE, Fact, descriptions, noun_phrase, other_countries, stated
-from nlp_modules.gazetteer import entries, gazetteer
+from nlp_modules.gazetteer import gazetteer
 from nlp_modules.language import Language
 from nlp_modules.makers import authorship, retellings
 from nlp_modules.module import Context, Module, Step
 from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Tense
 from nlp_modules.variety import some
 from nlp_modules.whereabouts import mentions
+from nlp_modules.word_lists import listed
 from nlp_modules.works import Work, works
 
 REASONS = {
@@ -62,17 +63,12 @@ def _facts(clause: Clause, context: Context) -> Iterator[Fact]:
     yield from _cities(clause, context) if source else ()
 
 
-@cache
-def _listed(language: Language, name: str) -> frozenset[str]:
-    return frozenset(entries(language.table("knowledge")[name]))
-
-
 def _bearer(phrase: Phrase, found: list[Work], clause: Clause, context: Context) -> Celebrity | None:
     """The famous person whom a name surely means."""
     language, lemmas = context.language, context.story.lemmas
     people, name = celebrities(language), plain(phrase.head.lemma)
     person = people.find(name)
-    if person is None or not lemmas.isdisjoint(_listed(language, "naming")):
+    if person is None or not lemmas.isdisjoint(listed(language, "knowledge.naming")):
         return None
     if any(work.maker is phrase and work.famous for work in found):
         return person
@@ -84,10 +80,12 @@ def _bearer(phrase: Phrase, found: list[Work], clause: Clause, context: Context)
         or phrase.modifiers
     ):
         return None
-    enjoyed = phrase.role is Role.OBJECT and clause.verb.lemma in _listed(language, "enjoying")
+    enjoyed = phrase.role is Role.OBJECT and clause.verb.lemma in listed(language, "knowledge.enjoying")
     cued = not lemmas.isdisjoint(language.table("knowledge")["trades"][person.trade]["cues"].split())
     return (
-        person if name in people.by_full_name or enjoyed or cued and phrase.role is not Role.SUBJECT else None
+        person
+        if name in people.by_full_name or enjoyed or (cued and phrase.role is not Role.SUBJECT)
+        else None
     )
 
 
@@ -104,13 +102,11 @@ def _things(phrase: Phrase, clause: Clause, context: Context) -> Iterator[Fact]:
     kind = kinds_of_things(language).get(table["aliases"].get(phrase.head.lemma, phrase.head.lemma))
     if not kind or phrase.role is Role.COMPOUND or phrase.modifiers or phrase.conjuncts or phrase.owner:
         return
-    if (
-        not context.story.lemmas.isdisjoint(_listed(language, "naming"))
-        or "person" in phrase.types
-        and not phrase.determiner
+    if not context.story.lemmas.isdisjoint(listed(language, "knowledge.naming")) or (
+        "person" in phrase.types and not phrase.determiner
     ):
         return
-    if phrase.head.lemma in _listed(language, "need_article") and not phrase.determiner:
+    if phrase.head.lemma in listed(language, "knowledge.need_article") and not phrase.determiner:
         return
     if context.is_source(clause) and kind not in phrase.head.lemma.lower():
         for noun, relation in (
@@ -166,11 +162,11 @@ def _cities(clause: Clause, context: Context) -> Iterator[Fact]:
 
 @cache
 def _countries(language: Language) -> dict[str, str]:
-    listed = language.table("places")["nationalities"]
+    adjectives = language.table("places")["nationalities"]
     return {
         word: country
-        for country, word in listed.items()
-        if word not in _listed(language, "unsure_nationalities")
+        for country, word in adjectives.items()
+        if word not in listed(language, "knowledge.unsure_nationalities")
     }
 
 
@@ -189,7 +185,7 @@ def _nationalities(clause: Clause, context: Context) -> Iterator[Fact]:
         country = _countries(language).get(phrase.modifiers[-1].head.text.title())
         if (
             not country
-            or phrase.head.lemma not in _listed(language, "natives")
+            or phrase.head.lemma not in listed(language, "knowledge.natives")
             or phrase.modifiers[-1].modifiers
         ):
             continue
@@ -201,8 +197,7 @@ def _nationalities(clause: Clause, context: Context) -> Iterator[Fact]:
         origins += [
             (name, TRUE)
             for name in site.within[-1:]
-            if atlas.sites[name].kind == "continents"
-            and name not in entries(language.table("places")["home"])
+            if atlas.sites[name].kind == "continents" and name not in listed(language, "places.home")
         ]
         if not any(country in one.within for one in atlas.mentioned(context.story)):
             origins += [

@@ -13,10 +13,12 @@ from nlp_modules.when import DAY, MONTH, WEEK, YEAR, When
 TRUE, FALSE, OPEN = Relation.FORWARD, Relation.ALTERNATION, Relation.INDEPENDENT
 # A claim is open only if this share of the story's stretch lies inside it, and as much outside.
 OPEN_SHARE = 0.25
+# Morning, afternoon and evening.
+PARTS = range(3)
 # People round lengths of time, so a bound keeps this far from one.
 MARGIN = 1.4
-# How long ago the last week, month and year can be, in minutes.
-LAST = {WEEK: (DAY, 2 * WEEK), MONTH: (DAY, 2 * MONTH), YEAR: (MONTH, 2 * YEAR)}
+# How long ago the last week, month and year can be at most.
+LAST = {unit: (0.0, 2.0 * unit) for unit in (WEEK, MONTH, YEAR)}
 
 
 class Claim(NamedTuple):
@@ -39,20 +41,8 @@ def claims(when: When, table: Mapping[str, Any]) -> Iterator[Claim]:
         yield from _bounds("length", when.length, table["lengths"])
     if ago := when.ago or (LAST.get(when.unit) if when.shift < 0 else None):
         yield from _bounds("ago", ago, table["lengths"])
-    if when.unit == DAY and not when.ago:
-        if when.shift < 0:
-            week = {"length": next(name for name, length in table["lengths"].items() if length == WEEK)}
-            yield Claim("under ago", week, TRUE, bound=True)
-            yield Claim("over ago", week, FALSE, bound=True)
-        for shift in (-1, 0):
-            if when.shift <= 0 and (shift != when.shift or when.minutes) and not _may_span_midnight(when):
-                yield Claim("near day", {"near_day": shift + 1}, _holds(shift == when.shift))
-    if not when.minutes and not when.hour:
-        for part in range(3):
-            if len(when.weekdays) == 1 and not (when.month or when.shift):
-                yield Claim("weekday part", {"weekday": when.weekdays[0], "part": part}, OPEN)
-            elif when.unit == DAY and when.shift <= 0 and not when.ago:
-                yield Claim("near day part", {"near_part": when.shift + 1, "part": part}, OPEN)
+    if when.unit == DAY and when.shift <= 0 and not when.ago:
+        yield from _of_near_days(when, table["lengths"])
 
 
 def dated_claims(when: When, told_on: date) -> Iterator[Claim]:
@@ -149,8 +139,9 @@ def _of_months(when: When) -> Iterator[Claim]:
         for form, early in (("early month", True), ("late month", False)):
             relation = _holds(early == (when.day < 15)) if when.day else OPEN
             yield Claim(form, {"month": when.month}, relation)
-    for form, first in (("first half", True), ("second half", False)):
-        yield Claim(form, {}, _holds(first == (when.month <= 6)))
+    if when.month not in (6, 7):
+        yield Claim("first half", {}, _holds(when.month < 6))
+        yield Claim("second half", {}, _holds(when.month > 7))
 
 
 def _of_weekdays(when: When) -> Iterator[Claim]:
@@ -160,11 +151,28 @@ def _of_weekdays(when: When) -> Iterator[Claim]:
     elif days:
         if when.minutes or when.hour or when.month:
             yield Claim("weekday", {"weekday": days[0]}, TRUE)
+        elif not when.shift:
+            yield from (Claim("weekday part", {"weekday": days[0], "part": part}, OPEN) for part in PARTS)
         if days[0] != 4:  # to many, Friday night is the weekend
             yield Claim("weekend", {}, _holds(days[0] > 4))
             yield Claim("working day", {}, _holds(days[0] < 5))
     if days:
         yield Claim("weekday", {"weekday": (days[0] + 3) % 7}, FALSE)
+
+
+def _of_near_days(when: When, lengths: Mapping[str, int]) -> Iterator[Claim]:
+    """Yesterday and today."""
+    if when.shift:
+        week = {"length": next(name for name, length in lengths.items() if length == WEEK)}
+        yield Claim("under ago", week, TRUE, bound=True)
+        yield Claim("over ago", week, FALSE, bound=True)
+    if not _may_span_midnight(when):
+        for shift in (-1, 0):
+            yield Claim("near day", {"near_day": shift + 1}, _holds(shift == when.shift))
+    if not (when.minutes or when.hour):
+        yield from (
+            Claim("near day part", {"near_part": when.shift + 1, "part": part}, OPEN) for part in PARTS
+        )
 
 
 def _of_clock(when: When, parts: Mapping[str, Mapping[str, list[float]]]) -> Iterator[Claim]:
@@ -208,7 +216,7 @@ def _bounds(form: str, known: tuple[float, float], lengths: Mapping[str, int]) -
     least, most = known
     shorter = [name for name, length in lengths.items() if length * MARGIN <= least][-1:]
     longer = [name for name, length in lengths.items() if length >= most * MARGIN][:1]
-    within = [name for name, length in lengths.items() if least * 2 <= length <= most * 0.6][-1:]
+    within = [name for name, length in lengths.items() if 0 < least * 2 <= length <= most * 0.6][-1:]
     for names, over, under in ((shorter, TRUE, FALSE), (longer, FALSE, TRUE), (within, OPEN, OPEN)):
         for name in names:
             yield Claim(f"over {form}", {"length": name}, over, bound=True)

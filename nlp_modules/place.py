@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 
-from nlp_modules.gazetteer import Gazetteer, Site, entries, gazetteer
+from nlp_modules.gazetteer import Gazetteer, Site, gazetteer
 from nlp_modules.language import Language
 from nlp_modules.module import Context, Module, Relation, Step
 from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Tense, Word
 from nlp_modules.variety import some
 from nlp_modules.whereabouts import Use, mentions
+from nlp_modules.word_lists import listed
 
 TRUE, FALSE, OPEN = Relation.FORWARD, Relation.ALTERNATION, Relation.INDEPENDENT
 REASONS = {
@@ -54,27 +54,20 @@ class Place(Module):
                 )
 
 
-@cache
-def _listed(language: Language, section: str, name: str) -> frozenset[str]:
-    table = language.table("places")
-    return frozenset(entries(table[section][name] if section else table[name]))
-
-
 def _is_one_occasion(clause: Clause, context: Context) -> bool:
     """Only what happens once cannot have happened somewhere else as well."""
     language, verb, subject = context.language, clause.verb.lemma, clause.subject
-    if not clause.verb.original or clause.modal or verb in _listed(language, "uses", "repeatable"):
+    if not clause.verb.original or clause.modal or verb in listed(language, "places.uses.repeatable"):
         return False
-    if (
-        subject is None
-        or subject.plural
+    if subject is None or (
+        subject.plural
         and subject.kind is Kind.NOUN
         and not (subject.determiner or subject.owner or subject.numeral)
     ):
         return clause.tense is Tense.PAST
     if clause.tense is Tense.PAST or clause.progressive:
         return True
-    return not clause.perfect and verb in _listed(language, "uses", "dwelling")
+    return not clause.perfect and verb in listed(language, "places.uses.dwelling")
 
 
 def _elsewhere(phrase: Phrase, site: Site, use: Use, context: Context) -> Found:
@@ -112,7 +105,7 @@ def _is_crossed(holder: Site, use: Use, others: list[Site], language: Language) 
     """Whether a journey to the place may be called one to its holder: not from London to Leeds."""
     if use is Use.BESIDE or any(holder.name in other.within or holder == other for other in others):
         return False
-    if holder.name in _listed(language, "", "home") or holder.kind == "continents":
+    if holder.name in listed(language, "places.home") or holder.kind == "continents":
         return use is Use.FAR and holder.kind != "continents" and bool(others)
     return True
 
@@ -174,9 +167,9 @@ def _indoors(phrase: Phrase, clause: Clause, context: Context) -> Found:
         ("outdoors", FALSE, TRUE),
         ("either", OPEN, OPEN),
     ):
-        if key in _listed(language, "everyday", kind) and _only_places(phrase, clause, language):
+        if key in listed(language, f"places.everyday.{kind}") and _only_places(phrase, clause, language):
             said = [(wordings["indoors"], rooms), (wordings["outdoors"], open_air)]
-            if key in _listed(language, "everyday", "any_floor") and context.story.lemmas.isdisjoint(
+            if key in listed(language, "places.everyday.any_floor") and context.story.lemmas.isdisjoint(
                 wordings["floors"]
             ):
                 said += [(floor, OPEN) for floor in some(wordings["floors"], 1, context)]
@@ -190,7 +183,7 @@ def _indoors(phrase: Phrase, clause: Clause, context: Context) -> Found:
 
 def _only_places(phrase: Phrase, clause: Clause, language: Language) -> bool:
     """Whether the phrase says where, and alone does: not in "arrived at the park" or "on a bench in the park"."""
-    if clause.verb.lemma in _listed(language, "uses", "bound_to_marker"):
+    if clause.verb.lemma in listed(language, "places.uses.bound_to_marker"):
         return False
     markers = language.words("place_markers")
     return not any(p.marker in markers and "time" not in p.types for p in clause.phrases if p is not phrase)

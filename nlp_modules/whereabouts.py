@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cache
 
-from nlp_modules.gazetteer import Site, entries, gazetteer
+from nlp_modules.gazetteer import Site, gazetteer
 from nlp_modules.language import Language
 from nlp_modules.module import Context
 from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role
+from nlp_modules.word_lists import entries
 
 
 class Use(Enum):
@@ -72,7 +73,7 @@ def is_surely_place(phrase: Phrase, site: Site, context: Context) -> bool:
             acts = other.role is Role.SUBJECT and (
                 other.pronoun not in ("", "it") or "place" not in other.types
             )
-            if acts or other.tail and atlas.find(other) != site:
+            if acts or (other.tail and atlas.find(other) != site):
                 return False
     return not any(part.role is not Role.APPOSITION or part.kind is not Kind.NAME for part in phrase.tail)
 
@@ -82,7 +83,7 @@ def _use(phrase: Phrase, site: Site, host: Phrase | None, clause: Clause, langua
     verb = clause.verb.lemma
     governors = {verb, host.head.lemma} if host else {verb}
     journey = Use.FAR if governors & uses["far"] else Use.NEAR if governors & uses["near"] else None
-    if phrase.marker == markers["in"] or phrase.marker in markers["at"] and site.kind == "landmarks":
+    if phrase.marker == markers["in"] or (phrase.marker in markers["at"] and site.kind == "landmarks"):
         predicate = clause.find(Role.COMPLEMENT)
         if {*governors, predicate.head.lemma if predicate else verb} & uses["abstract_in"]:
             return None
@@ -97,11 +98,11 @@ def _use(phrase: Phrase, site: Site, host: Phrase | None, clause: Clause, langua
     if phrase.marker == markers["to"]:
         return None if clause.find(Role.OBJECT) and "place" not in phrase.types else journey
     if phrase.marker == markers["from"]:
-        if host and host.types & {"measure", "time"} or any(p.types & {"measure"} for p in clause.phrases):
+        if (host and host.types & {"measure", "time"}) or any(p.types & {"measure"} for p in clause.phrases):
             return None  # "ten miles from Paris"
         described = host is not None and bool(host.types & {"person", "text", "thing", "food", "drink"})
         return journey or (
-            Use.WITHIN if described or verb in uses["origin"] and len(clause.phrases) == 2 else None
+            Use.WITHIN if described or (verb in uses["origin"] and len(clause.phrases) == 2) else None
         )
     if phrase.role is Role.OBJECT:
         return Use.NEAR if verb in uses["visiting"] else Use.BESIDE if verb in uses["reaching"] else None

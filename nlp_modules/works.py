@@ -96,7 +96,7 @@ def _described(phrase: Phrase, clause: Clause, language: Language) -> Work | Non
             and not (title and _key(title.head.lemma, language) in titles(language))
         ):
             if genre.get("owned"):
-                return Work(phrase, noun, title, maker, None, "perhaps")
+                return None if phrase.modifiers else Work(phrase, noun, title, maker, None, "perhaps")
             return Work(phrase, noun, title, maker, None, credit) if title else None
     return None
 

@@ -9,7 +9,7 @@ from nlp_modules.story import NOWHERE, Clause, Kind, Phrase, Role, Word
 
 def embed(clause: Clause, marker: str, host: Clause, *, realiser: Realiser) -> Phrase | None:
     """A phrase for the end of the host; None if the two would leave it unclear who is meant."""
-    if not (clause.subject and host.subject) or _loose_pronouns(clause) ^ _loose_pronouns(host):
+    if not (clause.subject and host.subject) or _loose_pronouns(clause) != _loose_pronouns(host) - {"it"}:
         return None
     known = {part.entity: part for part in host.walk() if part.nominal and part.entity != NOWHERE}
     pronouns = {entity: _pronoun(part) for entity, part in known.items()}
@@ -19,16 +19,18 @@ def embed(clause: Clause, marker: str, host: Clause, *, realiser: Realiser) -> P
     def refer(phrase: Phrase) -> Phrase:
         earlier, pronoun = known.get(phrase.entity), pronouns.get(phrase.entity, "")
         # Of two things that could be "it", a reader takes the host's object.
-        clear = rivals[pronoun] == 1 or pronoun == "it" and earlier is host.find(Role.OBJECT)
+        clear = rivals[pronoun] == 1 or (pronoun == "it" and earlier is host.find(Role.OBJECT))
         if earlier and pronoun and clear and _is_same(phrase, earlier):
             seen.add(phrase.entity)
             return phrase._replace(pronoun=pronoun)
         return phrase._replace(owner=phrase.owner and refer(phrase.owner))
 
-    same_subject = _is_same(clause.subject, host.subject)
     referring = clause._replace(phrases=tuple(map(refer, clause.phrases)))
     # "Priya left after locking the door" needs no pronoun, and so no gender.
-    gerund = same_subject and clause.subject.entity not in seen and clause.subject.kind is not Kind.PRONOUN
+    has_pronoun = clause.subject.entity in seen or clause.subject.head.lemma in words("personal_pronouns")
+    gerund = _is_same(clause.subject, host.subject) and not has_pronoun
+    if gerund and clause.subject.kind is Kind.PRONOUN and clause.subject.head != host.subject.head:
+        return None  # "someone" twice may be two people
     text = realiser.subordinate(referring, seen, gerund=gerund)
     return Phrase(Role.ADVERBIAL, Kind.VERBATIM, Word.new(text), marker, types=frozenset({"subordinate"}))
 

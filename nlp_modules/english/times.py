@@ -92,7 +92,7 @@ def _readers() -> list[tuple[re.Pattern[str], Reader]]:
             _clock,
         ),
         (r"yesterday|today|tomorrow", lambda m, _: {"unit": DAY, "shift": time["days"][m[0]]}),
-        (rf"(?P<which>last|next|this) (?P<unit>week|month|year)", _shifted),
+        (r"(?P<which>last|next|this) (?P<unit>week|month|year)", _shifted),
         (
             rf"(?P<feast>{feasts})",
             lambda m, _: dict(zip(("month", "day"), time["feasts"][m[0]], strict=False)),
@@ -146,6 +146,8 @@ def _clock(match: re.Match[str], fields: Fields) -> Fields | None:
     if hour > 12 or match["hour"].startswith("0"):
         return {"minutes": (hour * 60 + minute,)}
     if part := fields.get("minutes"):
+        if part[0] < DAY / 2:
+            return {"minutes": (early,), "hour": hour}  # "two in the morning"
         # Of the two times that the clock's face may show, the one nearer to that part of the day.
         middle = part[len(part) // 2]
         nearer = min(early, late, key=lambda time: min((time - middle) % DAY, (middle - time) % DAY))
