@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from nlp_modules.english.data import words
-from nlp_modules.english.grammar import definite, is_quantified
+from nlp_modules.english.grammar import definite, is_mass, is_quantified
 from nlp_modules.english.rules.pattern import Match, Pattern, read_pattern
 from nlp_modules.english.rules.template import Template, read_template
 from nlp_modules.errors import RuleError
 from nlp_modules.language import Consequence, Inference
-from nlp_modules.story import Clause, Phrase, Role
+from nlp_modules.story import Clause, Phrase, Role, Tense
 
 CONFIDENCE = 0.95
 # A rule that names WordNet senses needs this much of the verb's use, in its clause, to fall on them.
@@ -54,9 +54,10 @@ class RuleBook:
                 # If many sat, many others may have stood.
                 if consequence is Consequence.EXCLUDES and template.subject.name in vague:
                     continue
-                built = template.build(
-                    clause, match.bound if consequence is Consequence.EQUALITY else known, rest
+                retold = (
+                    consequence is Consequence.EQUALITY and template.subject.name == rule.pattern.subject.name
                 )
+                built = template.build(clause, match.bound if retold else known, rest)
                 if built and (built.verb.lemma != clause.verb.lemma or built.phrases != clause.phrases):
                     yield Inference(
                         _aspect(built, clause, consequence),
@@ -74,13 +75,19 @@ def _as_known(bound: Mapping[str, Phrase], clause: Clause) -> Mapping[str, Phras
     """Whoever bought a violin did not steal the violin, though he may have stolen another."""
     if clause.verb.lemma in words("seeking_verbs") or any(map(is_quantified, bound.values())):
         return bound
-    return {name: definite(phrase) if _is_introduced(phrase) else phrase for name, phrase in bound.items()}
+    return {
+        name: definite(phrase) if _is_introduced(phrase, clause) else phrase for name, phrase in bound.items()
+    }
 
 
-def _is_introduced(phrase: Phrase) -> bool:
-    if phrase.numeral:
-        return phrase.role is Role.SUBJECT
-    return phrase.determiner in ("a", "an") and phrase.head.lemma not in words("vague_amounts")
+def _is_introduced(phrase: Phrase, clause: Clause) -> bool:
+    if phrase.head.lemma in words("vague_amounts") or phrase.types & {"measure", "time"}:
+        return False
+    if phrase.determiner:
+        return phrase.determiner in ("a", "an")
+    # "Cats eat fish" speaks of no fish in particular.
+    particular = clause.tense is Tense.PAST or clause.progressive
+    return particular and (phrase.plural or is_mass(phrase.head.lemma) and "thing" in phrase.types)
 
 
 def _is_circumstance(phrase: Phrase) -> bool:
@@ -96,9 +103,21 @@ def _aspect(built: Clause, source: Clause, consequence: Consequence) -> Clause:
         return built
     if built.verb.lemma in words("stative_verbs"):
         return built
+    if consequence is Consequence.GUESS and (source.perfect or source.progressive):
+        return _guess_aspect(built, source)
     return built._replace(
         progressive=built.progressive or source.progressive, perfect=source.perfect and not built.progressive
     )
+
+
+def _guess_aspect(built: Clause, source: Clause) -> Clause:
+    """A guess may be about how it ends: the wolf that is chasing a lamb "will catch" it."""
+    if source.tense is Tense.PAST or not source.progressive:
+        return built._replace(tense=Tense.PAST)
+    said = {built.verb.lemma, *(word for phrase in built.phrases for word in phrase.head.lemma.split())}
+    if built.progressive or said.isdisjoint(words("outcome_words")):
+        return built._replace(progressive=True)
+    return built._replace(modal="will")
 
 
 def read_rule(name: str, fields: Mapping[str, Any]) -> Rule:

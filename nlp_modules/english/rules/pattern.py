@@ -18,7 +18,7 @@ ITEM = re.compile(
     re.VERBOSE,
 )
 CLAUSE_TYPES = frozenset({"that", "to", "ing", "wh", "small", "purpose", "adjective"})
-OTHER_TYPES = frozenset({"male", "female", "plural", "name"})
+OTHER_TYPES = frozenset({"male", "female", "plural", "name", "untyped"})
 # Unions that most rules need. A "they" with no antecedent has no type, but is nearly always people.
 HUMAN = "person|=they|=family|=couple|=crowd|=group|=team|=gang|=police|=audience|=crew"
 SHORTHANDS = {
@@ -57,13 +57,14 @@ class Slot(NamedTuple):
         return all(self._fits(member) for member in (phrase, *phrase.conjuncts))
 
     def _fits(self, phrase: Phrase) -> bool:
-        features = {*phrase.types, f"={phrase.head.lemma.lower()}"}
+        features = {*(_types(phrase) or ["untyped"]), f"={phrase.head.lemma.lower()}"}
         features.update(["plural"] * phrase.plural, ["name"] * (phrase.kind is Kind.NAME))
         features.update(["adjective"] * (phrase.kind is Kind.ADJECTIVE))
         fits_kind = phrase.nominal or not self.name or features & self.types & CLAUSE_TYPES
         if features & self.banned or not fits_kind:
             return False
-        if phrase.head.lemma == "there" or self.name and phrase.head.lemma.endswith(("self", "selves")):
+        reflexive = phrase.nominal and phrase.head.lemma.endswith(("self", "selves"))
+        if phrase.head.lemma == "there" or self.name and reflexive:
             return False
         wanted = self.types or self.lemmas
         return not wanted or bool(features & self.types) or phrase.head.lemma.lower() in self.lemmas
@@ -111,6 +112,12 @@ class Pattern(NamedTuple):
         return Match(bound, tuple(phrase for slot, phrase in filled if not slot.name), tuple(free))
 
 
+def _types(phrase: Phrase) -> frozenset[str]:
+    """A glass of milk is a drink too, and one of the cats an animal."""
+    measures = phrase.kind is Kind.PRONOUN or phrase.head.lemma in words("measuring_nouns")
+    return phrase.types.union(*(part.types for part in phrase.tail if measures and part.marker == "of"))
+
+
 def _may_change_sense(phrase: Phrase) -> bool:
     """As in "ran into trouble" and "tired of it", but not "ran into the house" or "ran for an hour"."""
     if phrase.marker in words("sense_markers"):
@@ -130,6 +137,9 @@ def _as_active(clause: Clause) -> tuple[Phrase | None, list[Phrase]]:
     """The doer and the other phrases, so that one rule serves both voices."""
     subject = clause.subject
     others = [phrase for phrase in clause.phrases if phrase is not subject]
+    if subject and subject.head.lemma == "there" and clause.verb.lemma != "be":  # "There lived a king."
+        subject = clause.find(Role.OBJECT) or clause.find(Role.COMPLEMENT) or subject
+        return subject, [phrase for phrase in others if phrase is not subject]
     if not clause.passive or subject is None:
         return subject, others
     agent = next(

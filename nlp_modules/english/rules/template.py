@@ -8,10 +8,11 @@ from typing import NamedTuple
 from nlp_modules.english.data import words
 from nlp_modules.english.grammar import definite, is_quantified, trim
 from nlp_modules.errors import RuleError
-from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Word
+from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Tense, Word
 
-VARIABLE = re.compile(r"(@?)([A-HJ-Z])(?:'s_(\w+))?")
+VARIABLE = re.compile(r"([@*]?)([A-HJ-Z])(?:'s_(\w+))?")
 FLAGS = ("not", "had", "being", "can", "could", "would", "will")
+PAST_MODALS = {"can": "could", "will": "would"}
 REST = "*"
 
 
@@ -37,6 +38,8 @@ class Template(NamedTuple):
     def build(self, like: Clause, bound: Mapping[str, Phrase], rest: Sequence[Phrase] = ()) -> Clause | None:
         if not self.names <= bound.keys():
             return None
+        if any(_is_unfit(bound[name]) for name in self.names):
+            return None
         negated = "not" in self.flags
         subject = _phrase(self.subject, Role.SUBJECT, bound)
         if negated and any(is_quantified(bound[name]) for name in self.names):
@@ -57,6 +60,7 @@ class Template(NamedTuple):
                 phrases.append(_phrase(part, Role.COMPLEMENT, bound))
             else:
                 phrases.append(_phrase(part, self._role(part), bound))
+        modal = next((flag for flag in FLAGS[3:] if flag in self.flags), "")
         return like._replace(
             verb=Word.new(self.verb),
             phrases=tuple(phrases),
@@ -64,7 +68,7 @@ class Template(NamedTuple):
             progressive="being" in self.flags,
             passive=False,
             negated=negated,
-            modal=next((flag for flag in FLAGS[3:] if flag in self.flags), ""),
+            modal=PAST_MODALS.get(modal, modal) if like.tense is Tense.PAST else modal,
             fixed=False,
         )
 
@@ -74,6 +78,15 @@ class Template(NamedTuple):
         if part.text in words("particles"):
             return Role.PARTICLE
         return Role.COMPLEMENT if self.verb == "be" or part.text else Role.OBJECT
+
+
+def _is_unfit(phrase: Phrase) -> bool:
+    """Someone's very words, or a purpose with its own subject ("for Ann to read"), fit no other verb."""
+    return (
+        phrase.head.lemma.startswith('"')
+        or "purpose" in phrase.types
+        and not phrase.head.lemma.startswith("to ")
+    )
 
 
 def _phrase(part: Part, role: Role, bound: Mapping[str, Phrase]) -> Phrase:
@@ -86,7 +99,9 @@ def _phrase(part: Part, role: Role, bound: Mapping[str, Phrase]) -> Phrase:
         role = Role.CLAUSE
     if phrase.monotone is Monotone.UP:
         phrase = trim(phrase)
-    marker = _locative(phrase) if part.marker == "@" else part.marker
+    marker = (
+        _locative(phrase) if part.marker == "@" else phrase.marker if part.marker == REST else part.marker
+    )
     phrase = phrase._replace(role=role, marker="", fronted=False, preverbal=False, unsure=False)
     if part.owned:
         owner = phrase._replace(pronoun=phrase.pronoun or _pronoun(phrase))
