@@ -14,8 +14,17 @@ from nlp_modules.story import Clause, Kind, Monotone, Role
 WORD = re.compile(r"\w+")
 LONGEST = 24
 EASY_LENGTH = 9
+SHORT = 7
 # Words that begin alike count as one word: "walk", "walked".
 STEM = 4
+
+
+class Shape(NamedTuple):
+    """What a player might guess the label from, without reading the story."""
+
+    negative: float
+    state: float
+    long: float
 
 
 class Candidate(NamedTuple):
@@ -25,7 +34,7 @@ class Candidate(NamedTuple):
     score: float
     """Naturalness against the source clause."""
     merit: float
-    negative: bool
+    shape: Shape
 
 
 class Ranker:
@@ -73,7 +82,10 @@ class Ranker:
             * self._interest(chain, words)
         )
         negative = not self._language.words("negations").isdisjoint(words)
-        return Candidate(chain, text, frozenset(words), score, merit, negative)
+        state = chain.clause.verb.lemma in self._language.words("function_words")
+        return Candidate(
+            chain, text, frozenset(words), score, merit, Shape(negative, state, len(words) > SHORT)
+        )
 
     def _clarity(self, clause: Clause, length: int) -> float:
         """Short, with no pronoun whose referent the reader must hunt for."""

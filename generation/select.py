@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
 
-from generation.rank import Candidate
+from generation.rank import Candidate, Shape
 from generation.results import Label
 
-MIX: Mapping[Label, float] = {"entailment": 0.47, "contradiction": 0.265, "neutral": 0.265}
-# The same for every label, so that "not" says nothing about the answer.
-NEGATIVE_SHARE = 0.2
+MIX: Mapping[Label, float] = {"entailment": 0.51, "contradiction": 0.235, "neutral": 0.255}
+# Each turn asks for a shape with the same odds whatever its label, so that the wording says little about the answer.
+SHAPE_ODDS = Shape(negative=0.2, state=0.35, long=0.4)
+# What is left of a candidate's worth for each way in which it is not of that shape.
+MISFIT = Shape(negative=0.6, state=0.9, long=0.92)
 # Below this a candidate is not worth a player's time, even if the case is short of hypotheses.
 LEAST_MERIT = 0.3
 # A label gives up its turn when its best candidate is this much poorer than another label's.
@@ -22,40 +24,47 @@ def select(
 ) -> list[Candidate]:
     """`fits` is a costly check, so it is put only to a candidate that is about to be chosen."""
     random = Random(seed)
+    pool = [candidate for candidate in candidates if candidate.merit >= LEAST_MERIT]
     # A little noise, so that of equally good rules the first in the file does not always win.
-    values = {c.text: c.merit * random.uniform(0.93, 1) for c in candidates if c.merit >= LEAST_MERIT}
-    pool = [candidate for candidate in candidates if candidate.text in values]
+    worth = {candidate.text: candidate.merit * random.uniform(0.95, 1) for candidate in pool}
     chosen: list[Candidate] = []
     counts: Counter[Label] = Counter()
     head_start = {label: random.random() for label in MIX}
     while pool and len(chosen) < top:
         due = max(MIX, key=lambda label: MIX[label] * (len(chosen) + 1) - counts[label] + head_start[label])
-        negative = random.random() < NEGATIVE_SHARE
-
-        def value(candidate: Candidate, due: Label = due, negative: bool = negative) -> float:
-            turn = 1 if candidate.chain.label == due else GIVE_WAY
-            return values[candidate.text] * turn * (1 if candidate.negative == negative else 0.72)
-
-        pool.sort(key=value)
+        shape = [random.random() < odds for odds in SHAPE_ODDS]
+        pool.sort(key=lambda candidate: worth[candidate.text] * _suits(candidate, due, shape))
         while pool and not fits(pool[-1]):
             pool.pop()
         if pool:
             chosen.append(pick := pool.pop())
             counts[pick.chain.label] += 1
             for other in pool:
-                values[other.text] *= _novelty(other, pick)
+                worth[other.text] *= _novelty(other, pick)
     return chosen
+
+
+def _suits(candidate: Candidate, label: Label, shape: list[bool]) -> float:
+    suits = 1 if candidate.chain.label == label else GIVE_WAY
+    for own, wanted, misfit in zip(candidate.shape, shape, MISFIT, strict=True):
+        if own != wanted:
+            suits *= misfit
+    return suits
 
 
 def _novelty(candidate: Candidate, chosen: Candidate) -> float:
     """What is left of a candidate's worth once another has been chosen."""
-    novelty = 0.93 if candidate.chain.source is chosen.chain.source else 1.0
+    same_clause = candidate.chain.source is chosen.chain.source
+    novelty = 0.94 if same_clause else 1.0
     for step in candidate.chain.steps:
         for other in chosen.chain.steps:
             if step.module == other.module:
-                novelty *= 0.93
+                novelty *= 0.95
+                # "Was old" and "was not old", or "in March" and "in July", ask one question twice.
                 if step.rule == other.rule:
-                    novelty *= 0.55 if step.clause == other.clause else 0.9
+                    novelty *= 0.6 if same_clause else 0.92
+                elif same_clause and candidate.chain.label == chosen.chain.label:
+                    novelty *= 0.92
     if len(candidate.words & chosen.words) > TWIN_OVERLAP * len(candidate.words | chosen.words):
-        novelty *= 0.8
+        novelty *= 0.82
     return novelty

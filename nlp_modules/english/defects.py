@@ -44,6 +44,9 @@ def _subject_defect(verb: Token) -> str:
 def _object_defect(verb: Token) -> str:
     if len(verb.all("dobj")) > 1:
         return "two objects"
+    given = verb.child("dobj", "ccomp", "xcomp", "auxpass") or verb.dep == "relcl"
+    if not given and any(recipient.is_noun for recipient in verb.all("dative")):
+        return "an indirect object without a direct one"
     if any(child.lower in ("he", "she", "we", "they", "i") for child in verb.all("dobj", "dative")):
         return "an object in the subject's case"
     return ""

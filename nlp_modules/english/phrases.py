@@ -5,6 +5,7 @@ from collections import defaultdict
 from nlp_modules.english.data import words
 from nlp_modules.english.grammar import definite, trim
 from nlp_modules.english.lexicon import GENDERS, types_of
+from nlp_modules.english.status import is_infinitive
 from nlp_modules.english.tokens import Token, spell
 from nlp_modules.lexicon import Lexicon
 from nlp_modules.story import NOWHERE, Kind, Phrase, Role, Word
@@ -198,7 +199,7 @@ class Phrases:
         if token.dep == "appos":
             return self.build(token, Role.APPOSITION, depth + 1)._replace(fixed=not self._set_off(token))
         if token.dep in ("relcl", "acl", "xcomp", "ccomp", "advcl"):
-            droppable = token.dep in ("relcl", "acl") and not token.child("mark") and token.tag != "VB"
+            droppable = token.dep in ("relcl", "acl") and not token.child("mark") and not is_infinitive(token)
             form = frozenset({"to"} if token.subtree()[0].tag == "TO" else ())
             return self.verbatim(token, Role.CLAUSE, form)._replace(fixed=not droppable)
         roles = {

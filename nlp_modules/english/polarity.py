@@ -29,10 +29,8 @@ def _scope(clause: Clause) -> Monotone:
     negations = int(clause.negated)
     for phrase in clause.phrases:
         word = phrase.head.lemma
-        hedged = phrase.marker in words("hedges") or word.startswith(
-            ("if ", "unless ", "as if ", "according to")
-        )
-        if hedged or (phrase.role is Role.ADVERBIAL and word in words("hedges") | words("near_misses")):
+        conditional = word.startswith(("if ", "unless "))
+        if conditional or (phrase.role is Role.ADVERBIAL and word in words("hedges") | words("near_misses")):
             return NONE
         if phrase.role is Role.COMPLEMENT and any(_weakens(modifier) for modifier in phrase.modifiers):
             return NONE

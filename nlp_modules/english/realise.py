@@ -44,7 +44,9 @@ class Realiser:
         said: list[str] = []
         for phrase in clause.phrases:
             if phrase.fronted:
-                said += [*self._phrase(phrase, OBJECT, seen), ","]
+                said += self._phrase(phrase, OBJECT, seen)
+        if said:
+            said.append(",")
         if subject:
             said += self._phrase(subject, SUBJECT, seen)
         adverbs = [word for p in clause.phrases if p.preverbal for word in self._phrase(p, OBJECT, seen)]

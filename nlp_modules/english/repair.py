@@ -9,6 +9,7 @@ def repair(sentence: list[Token], lexicon: Lexicon) -> None:
     for token in sentence:
         if token.is_verb and not lexicon.forms(token.lemma, "v"):
             token.lemma = lexicon.verb_of(token.lower) or token.lemma
+        _rare_verb_taken_for_common(token, lexicon)
         _verb_taken_for_noun(token, lexicon)
         _past_tense_taken_for_participle(token, lexicon)
         _capitalised_common_noun(token, lexicon)
@@ -21,6 +22,13 @@ def repair(sentence: list[Token], lexicon: Lexicon) -> None:
     for token in sentence:
         _have_to_as_modal(token)
     _lower_first_word(sentence, lexicon)
+
+
+def _rare_verb_taken_for_common(token: Token, lexicon: Lexicon) -> None:
+    """The lemmatiser reads "singing" as a form of "singe"."""
+    stem = token.lemma.removesuffix("e")
+    if token.tag == "VBG" and token.lower in lexicon.forms(stem, "v").get("VBG", ()):
+        token.lemma = stem if lexicon.zipf(stem) > lexicon.zipf(token.lemma) + 1.5 else token.lemma
 
 
 def _verb_taken_for_noun(token: Token, lexicon: Lexicon) -> None:

@@ -18,7 +18,12 @@ def is_adjunct(phrase: Phrase, clause: Clause) -> bool:
     if phrase.marker in words("loose_markers"):
         return True
     if phrase.marker in words("place_markers"):
-        return bool(phrase.types & {"place", "event", "furniture", "vehicle", "barrier", "plant"})
+        complete = (
+            clause.find(Role.OBJECT)
+            and clause.verb.lemma not in words("needs_adverbial")
+            and not clause.fixed
+        )
+        return bool(complete or phrase.types & {"place", "event", "furniture", "vehicle", "barrier", "plant"})
     # With a bare verb these belong to it: "dealt with", "came from".
     accompanied = clause.passive or any(p.role is Role.OBJECT or p.marker == "to" for p in clause.phrases)
     concrete = phrase.types & {"person", "animal", "thing", "place"}
