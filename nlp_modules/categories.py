@@ -25,6 +25,7 @@ class Category(NamedTuple):
     bound: bool
     bare: bool
     vague: bool
+    indefinite: bool
     confidence: float
 
 
@@ -77,5 +78,6 @@ def _read(word: str, fields: Mapping[str, Any]) -> Category:
         bound=fields.get("bound", False),
         bare=fields.get("bare", False),
         vague=fields.get("vague", False),
+        indefinite=fields.get("indefinite", False),
         confidence=fields.get("confidence", 0.95),
     )

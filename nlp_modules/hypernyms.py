@@ -5,9 +5,11 @@ Under a negation the valid step is the other way: "Nobody saw a dog" gives "Nobo
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from nlp_modules.categories import Category, categories, categories_of
 from nlp_modules.language import Language
+from nlp_modules.lexicon import CACHED_WORDS
 from nlp_modules.module import Context, Module, Relation, Step
 from nlp_modules.replacement import (
     OLD_SHARE,
@@ -32,8 +34,10 @@ class Hypernyms(Module):
 
     unlisted: bool = True
     """Also try WordNet's hypernyms that the language's lists lack."""
-    within: int = 15
+    within: int = 3
     """Such a word must be among this many of the masked model's best."""
+    category_within: int = 12
+    """And a category, after a verb that is not listed for it, among this many."""
 
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
         language = context.language
@@ -59,7 +63,8 @@ class Hypernyms(Module):
                 swapped = clause.swap(phrase, new)
                 if sure or language.senses.is_usual(new, swapped):
                     swap = Swap(swapped, old, category.word, category.senses[0], sure)
-                    yield self._step(swap, _is_a(old, category.word, language), category.confidence)
+                    reason = _is_a(old, category.word, language)
+                    yield self._step(swap, reason, category.confidence, self.category_within)
         if self.unlisted and not found and phrase.types & CONCRETE and not is_set_phrase(phrase, language):
             for swap in _parents(phrase, likeliest(shares, OLD_SHARE), clause, language):
                 yield self._step(swap, _is_a(old, swap.new, language))
@@ -69,17 +74,18 @@ class Hypernyms(Module):
         category = categories(language).get(old)
         if category is None or phrase.modifiers or phrase.tail or is_set_phrase(phrase, language):
             return
+        # "Every dog fled" suggests that there were dogs, which "every animal fled" does not.
+        confidence = 0.92 if clause.monotone is Monotone.DOWN else 0.8
         for kind in category.kinds:
-            if not mentions(clause, kind) and (new := renamed(phrase, kind, language)):
+            if not mentions(clause, kind, besides=old) and (new := renamed(phrase, kind, language)):
                 sense = shared_sense(kind, kind, "n", language)
                 swap = Swap(clause.swap(phrase, new), old, kind, sense, sure=True)
-                yield self._step(swap, _is_a(kind, old, language), 0.92)
+                yield self._step(swap, _is_a(kind, old, language), confidence)
 
-    def _step(self, swap: Swap, reason: str, confidence: float = 0.95) -> Step:
-        if swap.sure:
-            return self.step(swap.clause, Relation.FORWARD, swap.rule, reason, confidence=confidence)
+    def _step(self, swap: Swap, reason: str, confidence: float = 0.95, within: int = 0) -> Step:
+        confidence, within = (confidence, 0) if swap.sure else (0.84, within or self.within)
         return self.step(
-            swap.clause, Relation.FORWARD, swap.rule, reason, confidence=0.84, within=self.within
+            swap.clause, Relation.FORWARD, swap.rule, reason, confidence=confidence, within=within
         )
 
 
@@ -94,19 +100,23 @@ def _leans_on_noun(phrase: Phrase, language: Language) -> bool:
 def _suits(category: Category, phrase: Phrase, clause: Clause, language: Language) -> bool:
     if phrase.marker and category.markers is not None and phrase.marker not in category.markers:
         return False
-    if is_set_phrase(phrase, language) and not category.bare:
+    if is_set_phrase(phrase, language) and (phrase.marker or not category.bare):
+        return False
+    if mentions(clause, category.word, besides=phrase.head.lemma):
         return False
     if category.bound and not phrase.owner:
         return False
-    if category.vague and (phrase.role is Role.COMPLEMENT or phrase.conjuncts):
+    if category.vague and (phrase.role is Role.COMPLEMENT or phrase.owner):
+        return False
+    if category.indefinite and language.is_definite(phrase):
         return False
     return not any(category.unless & other.types for other in clause.walk())
 
 
 def _clashes(new: Phrase, category: Category, clause: Clause, language: Language) -> bool:
     """ "The butler hit the maid" is not "The servant hit the maid": which servant?"""
-    if not (category.vague or language.is_definite(new)):
-        return mentions(clause, category.word)
+    if not (category.vague or new.conjuncts or language.is_definite(new)):
+        return False
     others = (p.head.lemma for p in clause.walk() if p.kind is Kind.NOUN and p.entity != new.entity)
     return any(_belongs(noun, category, language) for noun in others)
 
@@ -127,16 +137,17 @@ def _as_member(phrase: Phrase, category: Category, language: Language) -> Phrase
     """The phrase with the category's word, and only such an owner, article and adjectives as go with it."""
     plain = _plain(phrase, language)
     article = language.table("templates")["indefinite_article"]
-    known = language.is_definite(phrase) and not phrase.numeral
-    keeps = category.owned if phrase.owner else phrase.role is Role.SUBJECT and not category.vague
     if is_set_phrase(phrase, language):
-        plain = plain._replace(determiner=article)
-    elif known and not keeps and not (category.owned and not phrase.owner):
+        plain = plain._replace(determiner=article * (category.word not in language.words("mass_nouns")))
+    elif language.is_definite(phrase) and not _stays_definite(phrase, category):
         countable = not (phrase.plural or phrase.head.lemma in language.words("mass_nouns"))
         plain = plain._replace(owner=None, determiner=article * countable)
-    elif phrase.owner and not keeps:
-        plain = plain._replace(owner=None)
     return renamed(plain, category.word, language)
+
+
+def _stays_definite(phrase: Phrase, category: Category) -> bool:
+    """ "The animal barked" and "washed his car", but "fed an animal"."""
+    return category.owned or (not phrase.owner and (phrase.role is Role.SUBJECT or category.vague))
 
 
 def _plain(phrase: Phrase, language: Language) -> Phrase:
@@ -151,13 +162,14 @@ def _parents(phrase: Phrase, sense: str | None, clause: Clause, language: Langua
         return
     for parent in language.lexicon.sense(sense).parents:
         for word in everyday_words(parent, "n", language):
-            if word in categories(language) or mentions(clause, word):
+            if word in categories(language) or mentions(clause, word, besides=old):
                 continue
             new = renamed(_plain(phrase, language), word, language)
             if new and language.senses.is_usual(new, swapped := clause.swap(phrase, new)):
                 yield Swap(swapped, old, word, parent, sure=False)
 
 
+@lru_cache(CACHED_WORDS)
 def _is_a(kind: str, category: str, language: Language) -> str:
     article = language.table("templates")["indefinite_article"] * (kind not in language.words("mass_nouns"))
     one = language.say(Phrase(Role.SUBJECT, Kind.NOUN, Word.new(kind), determiner=article))

@@ -21,13 +21,30 @@ def free_nouns(clause: Clause, language: Language) -> Iterator[Phrase]:
     seen = set()
     for phrase in _reachable(clause.phrases, language.table("templates")["partitive"]):
         noun = phrase.head
-        if phrase.kind is not Kind.NOUN or phrase.fixed or not noun.original or noun.lemma in seen:
+        if phrase.kind is not Kind.NOUN or not noun.original or noun.lemma in seen:
+            continue
+        if phrase.fixed and not _is_aged(phrase, language):
             continue
         seen.add(noun.lemma)
         compound = any(part.role is Role.COMPOUND for part in phrase.modifiers)
-        titled = noun.text.istitle() and not phrase.plural  # Mother, the Queen
-        if not (compound or titled or said.count(noun.lemma) > 1):
+        titled = noun.text.istitle()  # Mother, the Queen
+        if not (compound or titled or said.count(noun.lemma) > 1 or _hides_number(phrase, language)):
             yield phrase
+
+
+def _is_aged(phrase: Phrase, language: Language) -> bool:
+    """The dictionary has "little girl" as one word, but she is a girl all the same."""
+    ages = listed("ages", language)
+    return "person" in phrase.types and any(part.head.lemma in ages for part in phrase.modifiers[-1:])
+
+
+def _hides_number(phrase: Phrase, language: Language) -> bool:
+    """The parser cannot tell whether "the sheep" is one or many."""
+    noun = phrase.head.lemma
+    unmarked = language.lexicon.forms(noun, "n").get("NNS", ("",))[0] == noun and not phrase.plural
+    return (
+        unmarked and "animal" in phrase.types and phrase.determiner not in ("", *listed("articles", language))
+    )
 
 
 def _reachable(phrases: tuple[Phrase, ...], partitive: str) -> Iterator[Phrase]:
@@ -47,7 +64,7 @@ def is_set_phrase(phrase: Phrase, language: Language) -> bool:
 def renamed(phrase: Phrase, noun: str, language: Language) -> Phrase | None:
     """None where a mass noun would have to be counted: "a beer" gives no "an alcohol"."""
     mass = language.words("mass_nouns")
-    counted = phrase.plural or phrase.numeral or phrase.determiner.startswith("a")
+    counted = phrase.plural or phrase.numeral or phrase.determiner in listed("articles", language)
     if noun in mass and phrase.head.lemma in mass and counted:
         return None
     return language.rename(phrase, noun)
@@ -71,6 +88,11 @@ def _is_everyday(word: str, pos: Pos, sense: Sense, language: Language) -> bool:
     return uses[pos] >= max(2, *uses.values()) and lexicon.share(word, pos, sense.name) >= NEW_SHARE
 
 
+def differs(old: str, new: str) -> bool:
+    """Another spelling ("neighbor") says nothing new."""
+    return old[:4] != new[:4]
+
+
 def likeliest(shares: Mapping[str, float], least: float = 0) -> str | None:
     best = max(shares, key=shares.__getitem__, default=None)
     return best if best and shares[best] >= least else None
@@ -81,5 +103,7 @@ def listed(name: str, language: Language) -> frozenset[str]:
     return frozenset(language.table("substitutes")[name].split())
 
 
-def mentions(clause: Clause, word: str) -> bool:
-    return any(phrase.head.lemma == word for phrase in clause.walk())
+def mentions(clause: Clause, word: str, *, besides: str) -> bool:
+    """Whether the word or one of its family is there already: no "drank a drink", no "the killer killed"."""
+    said = (clause.verb.lemma, *(phrase.head.lemma for phrase in clause.walk()))
+    return any(own != besides and (own.startswith(word) or own == word[:-2]) for own in said)

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from nlp_modules.language import Language
 from nlp_modules.lexicon import Pos, Sense
-from nlp_modules.replacement import OLD_SHARE, everyday_words, likeliest, listed, mentions
+from nlp_modules.replacement import OLD_SHARE, differs, everyday_words, likeliest, listed, mentions
 from nlp_modules.story import Clause, Kind, Phrase, Role, Word
 
 Section = Literal["synonyms", "hypernyms"]
@@ -45,6 +45,8 @@ def verb_swaps(clause: Clause, section: Section, language: Language, *, unlisted
 
 
 def _with_verb(clause: Clause, verb: str, language: Language) -> Clause | None:
+    if mentions(clause, verb, besides=clause.verb.lemma):
+        return None
     if clause.passive and verb in language.words("no_passive"):
         return None
     if clause.progressive and verb in language.words("stative_verbs"):
@@ -68,7 +70,7 @@ def _wordnet_verbs(clause: Clause, section: Section, language: Language) -> Iter
         return
     for name in (own,) if section == "synonyms" else language.lexicon.sense(own).parents:
         for new in everyday_words(name, "v", language):
-            swapped = _with_verb(clause, new, language) if new != verb else None
+            swapped = _with_verb(clause, new, language) if differs(verb, new) else None
             if swapped and _suits(swapped, language.lexicon.sense(name), language):
                 yield Swap(swapped, verb, new, name, sure=False)
 
@@ -91,7 +93,7 @@ def quality_swaps(clause: Clause, section: Section, language: Language) -> Itera
         pos: Pos = "a" if phrase.kind is Kind.ADJECTIVE else "r"
         for types, new in _words(section, pos, language).get(old, ()):
             misplaced = phrase.role is Role.MODIFIER and {old, new} & listed("predicative", language)
-            if misplaced or (types and types.isdisjoint(described)) or mentions(clause, new):
+            if misplaced or (types and types.isdisjoint(described)) or mentions(clause, new, besides=old):
                 continue
             if " " not in new or not (phrase.modifiers or phrase.preverbal or phrase.role is Role.MODIFIER):
                 swapped = clause.swap(phrase, phrase._replace(head=Word.new(new)))

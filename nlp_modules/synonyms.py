@@ -9,6 +9,7 @@ from nlp_modules.language import Language
 from nlp_modules.module import Context, Module, Relation, Step
 from nlp_modules.replacement import (
     OLD_SHARE,
+    differs,
     everyday_words,
     free_nouns,
     is_set_phrase,
@@ -20,6 +21,11 @@ from nlp_modules.replacement import (
 from nlp_modules.story import Clause, Phrase
 from nlp_modules.substitutes import Swap, quality_swaps, read_groups, shared_sense, verb_swaps
 
+# A listed noun is replaced only if the sense that it shares has this much of its use in the clause.
+LISTED_SHARE = 0.3
+
+Pairs = list[tuple[str, str]]
+
 
 @dataclass(frozen=True)
 class Synonyms(Module):
@@ -30,7 +36,7 @@ class Synonyms(Module):
 
     unlisted: bool = True
     """Also try WordNet's synonyms that the language's lists lack."""
-    within: int = 10
+    within: int = 4
     """Such a word must be among this many of the masked model's best."""
 
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
@@ -55,16 +61,28 @@ class Synonyms(Module):
             return
         old = phrase.head.lemma
         sure = _listed_nouns(language).get(old, [])
-        found = [(new, shared_sense(old, new, "n", language)) for new in sure]
-        if self.unlisted and not sure and old not in listed("kept", language):
-            sense = likeliest(language.senses.noun_shares(phrase, clause), OLD_SHARE)
-            found = [(new, sense) for new in everyday_words(sense, "n", language)] if sense else []
+        if not sure and (not self.unlisted or old in listed("kept", language)):
+            return
+        shares = language.senses.noun_shares(phrase, clause)
+        found = _in_sense(old, sure, shares, language) if sure else _from_wordnet(old, shares, language)
         for new, sense in found:
-            if mentions(clause, new) or not (other := renamed(phrase, new, language)):
+            if mentions(clause, new, besides=old) or not (other := renamed(phrase, new, language)):
                 continue
             swapped = clause.swap(phrase, other)
             if sure or language.senses.is_usual(other, swapped):
                 yield Swap(swapped, old, new, sense, bool(sure))
+
+
+def _in_sense(old: str, news: list[str], shares: Mapping[str, float], language: Language) -> Pairs:
+    pairs = ((new, shared_sense(old, new, "n", language)) for new in news)
+    return [(new, sense) for new, sense in pairs if shares.get(sense, 1) >= LISTED_SHARE]
+
+
+def _from_wordnet(old: str, shares: Mapping[str, float], language: Language) -> Pairs:
+    sense = likeliest(shares, OLD_SHARE)
+    return (
+        [(new, sense) for new in everyday_words(sense, "n", language) if differs(old, new)] if sense else []
+    )
 
 
 @cache

@@ -20,13 +20,17 @@ Vector = NDArray[np.float32]
 Vectors = Callable[[str], Vector | None]
 
 # How many sightings the background counts for, against a sense's own.
-FRAME_PRIOR, MARKER_PRIOR, FILLER_PRIOR = 4.0, 8.0, 2.0
+FRAME_PRIOR, MARKER_PRIOR, FILLER_PRIOR = 10.0, 20.0, 2.0
 # The odds of a frame that WordNet does not list for a sense.
-UNLISTED_FRAME = 0.12
+UNLISTED_FRAME = 0.25
 # Two fillers are alike by exp(SHARPNESS * (cosine - 1)), and by this much more if of one WordNet domain.
-SHARPNESS, SAME_DOMAIN = 6.0, 0.05
-PARENT_WEIGHT = 0.15
-WEIGHTS: Mapping[Slot, float] = {"transitive subject": 0.5, "intransitive subject": 0.7, "object": 0.9}
+SHARPNESS, SAME_DOMAIN = 6.0, 0.15
+# What a filler of the sense above counts for.
+PARENT_WEIGHT = 0.5
+# These and the numbers above were chosen on a tenth of SemCor that the benchmark does not hold out.
+WEIGHTS: Mapping[Slot, float] = {"transitive subject": 0.7, "intransitive subject": 1.0, "object": 1.3}
+# The verb decides only between those of a noun's senses that have this share without it.
+RIVAL_SHARE = 0.2
 # A set smaller than this says nothing against a word.
 LEAST_SET = 12
 MOST_FILLERS = 60
@@ -46,11 +50,14 @@ class Senses:
     def noun_shares(self, phrase: Phrase, clause: Clause) -> Mapping[str, float]:
         """A chicken that is eaten is meat, and one that is fed a bird."""
         senses = self._lexicon.senses(phrase.head.lemma, "n")
-        slot = _slot_of(phrase, clause) if len(senses) > 1 else None
-        if slot is None:
-            return {sense.name: share for sense, share in senses}
+        shares = {sense.name: share for sense, share in senses}
+        if len(senses) < 2 or senses[1][1] < RIVAL_SHARE or not (slot := _slot_of(phrase, clause)):
+            return shares
+        rivals = [sense for sense, share in senses if share >= RIVAL_SHARE]
         seen = self._domains(clause.verb.lemma, slot)
-        return _normalise({sense.name: share * (seen[sense.domain] + 1) ** 0.7 for sense, share in senses})
+        odds = _normalise({sense.name: shares[sense.name] * (seen[sense.domain] + 1) for sense in rivals})
+        together = sum(shares[name] for name in odds)
+        return shares | {name: odd * together for name, odd in odds.items()}
 
     def has_frame(self, clause: Clause, sense: Sense) -> bool:
         """Whether WordNet lets the verb stand in this frame in this sense, and the corpus shows it so."""

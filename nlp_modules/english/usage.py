@@ -64,7 +64,7 @@ def use_in_tree(verb: Any, lexicon: Lexicon) -> Use:
     complement = _complement(parts)
     objects = passive + ("dobj" in parts) + ("dative" in parts and parts["dative"].tag_ != "IN")
     objects = max(objects, "ccomp" in parts and complement in ("to", "small"))
-    marker = next((c.lower_ for c in verb.rights if c.dep_ in ("prep", "prt") or c.tag_ == "IN"), "")
+    marker = next((c.lower_ for c in verb.rights if c.dep_ in ("prep", "prt")), "")
     fillers = (_token_filler(token, lexicon) for token in (subject, patient))
     return Use(verb.lemma_.lower(), _frame(objects, complement), marker, *fillers)
 
