@@ -18,7 +18,7 @@ CAREFUL_SHARE = 0.75
 CAREFUL_ACCURACY = 0.8
 PRIOR_ANSWERS = 10.0
 """How many answers the prior of each row of a careful worker's matrix is worth."""
-MEMORY = 0.98
+MEMORY = 0.96
 """What an answer keeps of its weight with each later one, so that trust once won can be lost."""
 
 Tally = list[list[float]]

@@ -3,7 +3,6 @@
 from typing import Literal
 
 from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel
 
 from game.dataset.votes import Verdict
 from game.moderation import queue
@@ -11,13 +10,13 @@ from game.play import corrections, mysteries
 from game.play.wording import tidy
 from game.players.roles import Role
 from game.tuning import options
-from game.web.context import PathId, reading, writing
+from game.web.context import Body, PathId, reading, writing
 from game.web.pages import render
 
 router = APIRouter()
 
 
-class Check(BaseModel):
+class Check(Body):
     story: str
     """The story's link, or the last part of it."""
     text: str

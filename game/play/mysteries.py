@@ -15,6 +15,7 @@ from game.players.ranks import RANKS
 from game.storage import tables
 from game.storage.database import Database, Record, Tx
 from generation.results import Hypothesis, Study
+from nlp_modules.errors import DeerstalkerError
 
 
 @cache
@@ -30,8 +31,11 @@ def stock(database: Database, study: Callable[..., Study]) -> None:
             entry for entry in shipped("mysteries", "mystery") if not stories.with_text(tx, entry["text"])
         ]
     for entry in missing:
-        # The best of all levels would leave a beginner with only a few.
-        plain, rich = (study(entry["text"], level=rank.level) for rank in (RANKS[0], RANKS[-1]))
+        try:
+            # The best of all levels would leave a beginner with only a few.
+            plain, rich = (study(entry["text"], level=rank.level) for rank in (RANKS[0], RANKS[-1]))
+        except DeerstalkerError:
+            continue  # the worker has logged why; the game goes on without it until the next start
         with database.write() as tx:
             if not stories.with_text(tx, entry["text"]):
                 _store(tx, entry["title"], entry["text"], plain, rich)

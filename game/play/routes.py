@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from game.dataset.votes import Verdict
 from game.errors import NotFound, Unavailable
@@ -13,7 +13,7 @@ from game.play import cases, corrections, judging, mysteries, retelling, stories
 from game.play.transcript import transcript
 from game.play.wording import tidy
 from game.play.workers import BUSY
-from game.web.context import Id, PathId, address_of, game_of, limit, reading, writing
+from game.web.context import Body, Id, PathId, address_of, game_of, limit, reading, writing
 
 START_SECONDS = 20
 """How long a request for an old story waits for a server that has just started."""
@@ -21,7 +21,7 @@ START_SECONDS = 20
 router = APIRouter(prefix="/api/cases")
 
 
-class NewCase(BaseModel):
+class NewCase(Body):
     """At most one of `text`, `story` and `daily`; with none, the game chooses an old story."""
 
     # A misspelt "text" must not be taken for a wish for an old story.
@@ -41,7 +41,7 @@ class NewCase(BaseModel):
         return self
 
 
-class Question(BaseModel):
+class Question(Body):
     hypothesis_id: Id
 
 
@@ -49,15 +49,15 @@ class Judgment(Question):
     verdict: Verdict
 
 
-class Marks(BaseModel):
+class Marks(Body):
     confirmed: dict[Id, bool]
 
 
-class Sentence(BaseModel):
+class Sentence(Body):
     text: str
 
 
-class Report(BaseModel):
+class Report(Body):
     reason: str = Field(max_length=300)
 
 

@@ -103,6 +103,9 @@ def choose_pair(tx: Tx, player: Record, case: Record, asked: int, rate: float) -
         # Each answer is equally likely, so that no one answer passes.
         gold = tx.rng.choice(sorted({pair.gold for pair in checks}))
         return tx.rng.choice([pair for pair in checks if pair.gold == gold])
+    # The votes of a player in poor standing weigh nothing, so their next case comes with fresh checks.
+    if case.kind == "assigned" and asked >= tx.rules.shortest_case and not standing_of(player).trusted:
+        return None
     if wanted:
         return wanted[0]
     return offers[0] if fill and offers else None
@@ -112,7 +115,7 @@ def _draw(tx: Tx, offers: Sequence[Record]) -> int:
     """Draw by worth, which spreads players over stories. Prefer one that nobody at this address has seen."""
     worth: dict[int, float] = defaultdict(float)
     for offer in [offer for offer in offers if not offer.neighbours] or offers:
-        worth[offer.story_id] += offer.priority or 1.0
+        worth[offer.story_id] += (offer.priority or 1.0) ** 2
     return tx.rng.choices(list(worth), [value**2 for value in worth.values()])[0]
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from game.errors import Refusal
 from game.players import accounts, personal_data, progress, sessions
@@ -11,6 +11,7 @@ from game.storage.database import Record
 from game.storage.tables import players
 from game.web.context import (
     COOKIE,
+    Body,
     address_of,
     browsing,
     game_of,
@@ -26,12 +27,12 @@ from game.web.pages import render
 router = APIRouter()
 
 
-class Credentials(BaseModel):
+class Credentials(Body):
     name: str = Field(max_length=100)
     password: str = Field(max_length=1000)
 
 
-class Change(BaseModel):
+class Change(Body):
     """A guest gives a name and a password. An account gives either, with its current password."""
 
     name: str = Field("", max_length=100)
@@ -39,7 +40,7 @@ class Change(BaseModel):
     current_password: str = Field("", max_length=1000)
 
 
-class Farewell(BaseModel):
+class Farewell(Body):
     with_stories: bool
     current_password: str = Field("", max_length=1000)
 

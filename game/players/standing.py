@@ -62,8 +62,12 @@ def grade(
     after = before.observe(VERDICTS.index(truth), VERDICTS.index(verdict))
     tx.insert(grades, pair_id=pair_id, player_id=player_id, verdict=verdict, truth=truth)
     tx.update(players, player_id, tally=after.tally, trust=after.trust, missed=verdict != truth)
-    if Standing.of(after) is not Standing.of(before):
+    was, now = Standing.of(before), Standing.of(after)
+    if was.trusted and not now.trusted:
         reconsider_votes(tx, player_id)
+    elif now.trusted and was not in (now, Standing.PROVEN):
+        # A vote that has gained weight may be all that an open pair lacks.
+        tx.run(_UNSETTLE.where(pairs.c.status != "settled"), voter=player_id)
     return after
 
 

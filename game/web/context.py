@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from fastapi import Path, Request, Response
-from pydantic import Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from game.errors import Forbidden, NotSignedIn
 from game.play.workers import Pool
@@ -23,10 +23,17 @@ from game.web.limits import Limiter
 
 COOKIE = "deerstalker"
 COOKIE_SECONDS = 400 * 24 * 3600  # the most that browsers allow
+LARGEST_BODY = 32 * 1024  # room for the longest story even if every character is an escaped emoji
 LARGEST_ID = 2**31 - 1
 
 PathId = Annotated[int, Path(ge=0, le=LARGEST_ID)]
 Id = Annotated[int, Field(ge=0, le=LARGEST_ID)]
+
+
+class Body(BaseModel):
+    """The base of every request body. Checking a string's length also refuses one that is not Unicode."""
+
+    model_config = ConfigDict(str_max_length=LARGEST_BODY)
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from game.errors import Forbidden, Refusal, TooLarge
 from game.play.wording import WATSON_SAYS
-from game.web.context import address_of, game_of, limit
+from game.web.context import LARGEST_BODY, address_of, game_of, limit
 from game.web.pages import refuse
 from nlp_modules.errors import StoryTooLong
-
-LARGEST_BODY = 32 * 1024
-"""Room for the longest story even if every character is an escaped emoji."""
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "

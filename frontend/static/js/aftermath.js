@@ -7,7 +7,8 @@ import { retort, scoff, UNPAID_VERDICT } from "./lines.js";
 import { mendButton } from "./mend.js";
 
 export function sayAnswer({ id, answer }) {
-  return say("holmes", el("p", {}, answer !== "skip" && [verdictTag(answer), " "], retort(answer, id)));
+  if (answer === "skip") return say("holmes", retort(answer, id));
+  return say("holmes", el("p", {}, verdictTag(answer)), el("p", { class: "lead" }, retort(answer, id)));
 }
 
 export function showAftermath(caseId, turn, said) {
@@ -35,8 +36,9 @@ export function showAftermath(caseId, turn, said) {
   );
   // He has no word for nonsense, so there is nothing to dispute.
   if (lestrade && lestrade !== turn.answer && turn.answer !== "nonsense") {
-    const stake = !votes.length && !unpaid && el("p", { class: "lead" }, "A bonus is yours if others prove him wrong.");
-    say("lestrade", el("p", {}, `${scoff(turn.id)} `, verdictTag(lestrade)), stake);
+    const stake = votes.length || unpaid ? "" : " A bonus if others back you!";
+    const who = el("p", { class: "lead" }, `Inspector Lestrade objects.${stake}`);
+    say("lestrade", who, el("p", {}, `${scoff(turn.id)} `, verdictTag(lestrade)));
   }
 }
 

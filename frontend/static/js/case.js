@@ -94,7 +94,7 @@ function on(selector, work) {
 
 function addSentences() {
   const room = Number($("#case").dataset.limit) - [...state.story.text].length - 2;
-  const form = $("#log textarea") ? $("#log") : show(storyForm({ label: "What happened next?", room, continues: id }));
+  const form = $(".story-form") ?? show(storyForm({ label: "What happened next?", room, continues: id }));
   form.querySelector("textarea").focus();
 }
 

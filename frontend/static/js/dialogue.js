@@ -42,7 +42,7 @@ export function redraw(past) {
 export function deduction(lead, text) {
   $(".asking")?.classList.remove("asking");
   const node = speech("watson", el("p", { class: "lead" }, lead), el("p", { class: "deduction" }, text));
-  node.classList.add("asking");
+  node.classList.add("turn", "asking");
   return show(node);
 }
 

@@ -9,16 +9,18 @@ export function mendButton(label, path, text) {
   button.addEventListener("click", () => {
     const form = show(mendForm(path, text), button.closest("#log > *"));
     button.remove();
-    form.querySelector("input").focus();
+    form.querySelector("textarea").focus();
   });
   return button;
 }
 
 function mendForm(path, text) {
-  const input = el("input", { value: text, maxlength: 300, required: true, autocomplete: "off" });
+  const input = el("textarea", { rows: 2, maxlength: 300, required: true }, text);
   const problem = el("p", { class: "problem", role: "alert" });
   const button = el("button", { class: "button" }, "Correct him");
-  const form = el("form", { class: "stack" }, el("label", {}, "What should Watson have said?", input), problem, button);
+  const cancel = el("button", { class: "quiet", type: "button", onclick: close }, "Never mind");
+  const label = el("label", {}, "What should Watson have said?", input);
+  const form = el("form", { class: "stack" }, label, problem, el("div", { class: "row apart" }, cancel, button));
   const holmes = speech("holmes", form);
   holmes.classList.add("writing");
 
@@ -30,11 +32,20 @@ function mendForm(path, text) {
       return;
     }
     const said = show(speech("holmes", `“${input.value}”`), holmes);
-    holmes.remove();
     show(speech("watson", "Much better. I shall put it to the other detectives."), said);
+    close();
+  }
+
+  function close() {
+    holmes.remove();
     $("#log").focus({ preventScroll: true });
   }
 
+  input.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    form.requestSubmit();
+  });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     whileBusy(button, submit);

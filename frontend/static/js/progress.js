@@ -48,7 +48,7 @@ export function showSummary({ turns, points, player, story }) {
   const agreed = compared.filter((turn) => turn.shown.crowd[turn.answer]);
   const figures = [
     ["verdicts", judged.length],
-    compared.length ? ["shared by others", agreed.length] : ["await a second opinion", judged.length],
+    compared.length ? ["matched others", agreed.length] : ["await a second opinion", judged.length],
     ["points", turns.reduce((sum, turn) => sum + turn.points, points)],
   ];
   const figure = ([name, value]) => el("div", {}, el("dt", {}, name), el("dd", {}, String(value)));

@@ -17,7 +17,7 @@ export function askRetelling(state) {
   }
 
   function row(line) {
-    const button = el("button", { class: "button", "aria-pressed": "false", "aria-label": `Wrong: ${line.text}` }, "Wrong");
+    const button = el("button", { class: "button", "aria-pressed": "false", "aria-label": `Wrong? ${line.text}` }, "Wrong?");
     const item = el("li", {}, el("span", {}, line.text), button);
     button.addEventListener("click", () => {
       confirmed[line.id] = !confirmed[line.id];

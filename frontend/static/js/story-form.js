@@ -48,5 +48,5 @@ export function storyForm({ label, placeholder, room, continues }) {
   );
   const holmes = speech("holmes", form);
   holmes.classList.add("writing");
-  return el("div", { class: "stack" }, holmes, reply);
+  return el("div", { class: "stack story-form" }, holmes, reply);
 }

@@ -1,0 +1,89 @@
+"""Every screen, light and dark: axe-core finds nothing serious, and nothing runs off the side.
+
+With SCREENSHOTS=folder, each screen is also saved there.
+"""
+
+import os
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.browser.steps import button, confirm_retelling, finish, follow, press, sign_in, take_name, tell
+
+
+def inspect(page, name):
+    width = page.viewport_size["width"]
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.screenshot(path=Path(folder) / f"{name}-{width}-{scheme}.png", full_page=True)
+        serious = [
+            (fault["id"], [node["html"] for node in fault["nodes"]])
+            for fault in Axe().run(page).response["violations"]
+            if fault["impact"] in ("serious", "critical")
+        ]
+        assert serious == [], f"{name}, {scheme}"
+    assert page.evaluate("document.documentElement.scrollWidth") <= width, name
+
+
+def visit(page, *paths):
+    for path in paths:
+        page.goto(path)
+        inspect(page, f"{path.strip('/') or 'home'}-{'player' if page.context.cookies() else 'visitor'}")
+
+
+def test_a_visitors_screens(page):
+    visit(page, "/", "/tell", "/casebook", "/boards", "/rules", "/account", "/nowhere", "/first-case")
+    for verdict in ("Must be true", "Can’t tell", "Can’t be true", "Nonsense"):
+        press(page, verdict)
+    inspect(page, "lesson-closed")
+
+
+def test_a_players_screens(page, new_page):
+    tell(page)
+    expect(page.locator("#confirm")).to_be_visible()
+    inspect(page, "retelling")
+    confirm_retelling(page)
+    press(page, "Can’t tell")
+    inspect(page, "deduction")
+
+    friend = new_page()
+    friend.goto(page.locator(".file [data-share]").get_attribute("data-share"))
+    inspect(friend, "shared")
+    follow(friend, page)
+    finish(friend, "Can’t tell")
+    inspect(friend, "summary")
+    button(friend, "Add to this story").click()
+    inspect(friend, "adding")
+    button(friend, "Report").click()
+    inspect(friend, "report")
+    visit(friend, "/account")
+
+    press(page, "Nonsense")
+    button(page, "Your reasoning").click()
+    expect(page.locator(".steps")).to_be_visible()
+    button(page, "Write it properly").click()
+    inspect(page, "reasoning")
+    take_name(page, f"Altamont {page.viewport_size['width']}")
+    inspect(page, "account-named")
+    visit(page, "/", "/casebook", "/boards")
+    page.goto("/")
+    button(page, "Take today’s case").click()
+    confirm_retelling(page)
+    press(page, "Can’t tell")
+    inspect(page, "mystery")
+
+
+def test_the_staffs_screens(page, new_page):
+    tell(new_page(), f"The old butler wrote to ann{page.viewport_size['width']}@example.org.")
+    sign_in(page, "Mycroft")
+    visit(page, "/admin", "/research")
+
+
+def test_the_inspection_can_fail(page):
+    page.goto("/rules")
+    page.evaluate("document.querySelector('main').append(document.createElement('button'))")
+    with pytest.raises(AssertionError, match="faulty"):
+        inspect(page, "faulty")
