@@ -75,14 +75,3 @@ class Celebrities:
 @cache
 def celebrities(language: Language) -> Celebrities:
     return Celebrities(language)
-
-
-@cache
-def kinds_of_things(language: Language) -> dict[str, str]:
-    """Famous rivers, mountains and the like, each with the noun for its kind."""
-    table, lexicon = language.table("knowledge"), language.lexicon
-    found: dict[str, str] = {}
-    for name in entries(table["things"]):
-        above = {ancestor for sense in lexicon.named(name) for ancestor in lexicon.ancestors(sense.name)}
-        found[name] = next(kind for kind, senses in table["kinds"].items() if not above.isdisjoint(senses))
-    return found

@@ -80,6 +80,7 @@ def _linked(clause: Clause, parent: Clause, language: Language) -> Order | None:
         return Order(clause, parent, "link")
     if clause.link in links["later_links"]:
         prevented = parent.verb.lemma in listed(language, "time.order.preventing_verbs")
+        prevented = prevented or clause.verb.lemma in listed(language, "time.order.goal_verbs")
         return None if prevented else Order(parent, clause, "link")
     reached = clause.verb.lemma in listed(language, "time.order.threshold_verbs") and not parent.perfect
     acts = parent.subject is not None and "person" in parent.subject.types and not parent.passive

@@ -12,6 +12,10 @@ from nlp_modules.variety import some
 TRUE, FALSE, OPEN = Relation.FORWARD, Relation.ALTERNATION, Relation.INDEPENDENT
 
 
+# A reader may hold that the story does not settle a fact that stands apart from it.
+APART = 0.87
+
+
 class Fact(NamedTuple):
     clause: Clause | None
     relation: Relation

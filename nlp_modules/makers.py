@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from nlp_modules.celebrities import celebrities, plain
 from nlp_modules.facts import FALSE, OPEN, TRUE, Fact, nationals, noun_phrase, stated
 from nlp_modules.module import Context
-from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Tense
+from nlp_modules.story import Clause, Kind, Monotone, Role, Tense
 from nlp_modules.variety import some
 from nlp_modules.works import Work, genres, name_phrase, titles
 
@@ -21,8 +21,9 @@ def authorship(work: Work, clause: Clause, context: Context) -> Iterator[Fact]:
         language.table("knowledge")["making"].split()
     ):
         return
-    whole = _without_maker(work)._replace(tail=(), determiner="")
-    thing = work.title or language.definite(whole)
+    thing = work.title or language.definite(
+        noun_phrase(work.noun, context)._replace(plural=work.phrase.plural)
+    )
     makers = [(work.maker, OPEN if work.credit == "perhaps" else TRUE)]
     makers += [(name_phrase(name), FALSE) for name in _rivals(work, context)]
     for maker, relation in makers:
@@ -70,10 +71,6 @@ def retellings(work: Work, clause: Clause, context: Context) -> Iterator[Fact]:
             yield Fact(
                 rest.swap(phrase, name_phrase(title, phrase.role, phrase.marker)), OPEN, "which work", 0.92
             )
-
-
-def _without_maker(work: Work) -> Phrase:
-    return work.phrase.swap(work.maker, None)._replace(modifiers=())
 
 
 def _rivals(work: Work, context: Context) -> list[str]:

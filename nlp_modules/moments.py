@@ -33,13 +33,15 @@ class Claim(NamedTuple):
 def claims(when: When, table: Mapping[str, Any]) -> Iterator[Claim]:
     """All that can be judged without knowing the day on which the story was told."""
     yield from _of_years(when) if when.year else _of_months(when)
+    yield from _of_decade(when.decade) if when.decade else ()
     yield from _of_weekdays(when)
     yield from _of_clock(when, table["clock"])
     yield from _of_dial(when)
     yield from _of_seasons(when)
     if when.length:
         yield from _bounds("length", when.length, table["lengths"])
-    if ago := when.ago or (LAST.get(when.unit) if when.shift < 0 else None):
+    unit = WEEK if when.weekdays else when.unit
+    if ago := when.ago or (LAST.get(int(unit)) if when.shift < 0 else None):
         yield from _bounds("ago", ago, table["lengths"])
     if when.unit == DAY and when.shift <= 0 and not when.ago:
         yield from _of_near_days(when, table["lengths"])
@@ -117,16 +119,27 @@ def _of_years(when: When) -> Iterator[Claim]:
         yield Claim("season of year", {"year": year, "season": year % 3}, OPEN)
     if when.month:
         yield Claim("month of year", {"year": year, "month": (when.month + 3) % 12 + 1}, FALSE)
-    for decade in (year // 10 * 10, year // 10 * 10 - 20):
+    yield from _of_era(year, year)
+
+
+def _of_decade(first: int) -> Iterator[Claim]:
+    yield Claim("year", {"year": first + 2 + first % 7}, OPEN)
+    yield Claim("year", {"year": first - 6}, FALSE)
+    yield from _of_era(first, first + 9)
+
+
+def _of_era(first: int, last: int) -> Iterator[Claim]:
+    """For a year, or the years of one decade."""
+    for decade in (first // 10 * 10, first // 10 * 10 - 20):
         if decade % 100:  # "the 1900s" are also a century
-            yield Claim("decade", {"year": decade}, _holds(decade <= year < decade + 10))
-    if year % 100:  # people disagree about the century of 1900
-        for century in (year // 100 + 1, year // 100):
-            yield Claim("century", {"century": century}, _holds(century > year // 100))
-    step = 10 if year < 2000 else 5
-    for limit in ((year - 1) // step * step, year // step * step + step):
-        yield Claim("before year", {"year": limit}, _holds(year < limit), bound=True)
-        yield Claim("after year", {"year": limit}, _holds(year > limit), bound=True)
+            yield Claim("decade", {"year": decade}, _holds(decade <= first < decade + 10))
+    if first % 100:  # people disagree about the century of 1900
+        for century in (first // 100 + 1, first // 100):
+            yield Claim("century", {"century": century}, _holds(century > first // 100))
+    step = 10 if first < 2000 else 5
+    for limit in ((first - 1) // step * step, last // step * step + step):
+        yield Claim("before year", {"year": limit}, _holds(last < limit), bound=True)
+        yield Claim("after year", {"year": limit}, _holds(first > limit), bound=True)
 
 
 def _of_months(when: When) -> Iterator[Claim]:
@@ -153,8 +166,8 @@ def _of_weekdays(when: When) -> Iterator[Claim]:
             yield Claim("weekday", {"weekday": days[0]}, TRUE)
         elif not when.shift:
             yield from (Claim("weekday part", {"weekday": days[0], "part": part}, OPEN) for part in PARTS)
-        if days[0] != 4:  # to many, Friday night is the weekend
-            yield Claim("weekend", {}, _holds(days[0] > 4))
+        if days[0] != 4 or not (when.minutes or when.hour):  # to many, Friday night is the weekend
+            yield from [Claim("weekend", {}, _holds(days[0] > 4))] if days[0] != 4 else ()
             yield Claim("working day", {}, _holds(days[0] < 5))
     if days:
         yield Claim("weekday", {"weekday": (days[0] + 3) % 7}, FALSE)

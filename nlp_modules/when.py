@@ -12,6 +12,8 @@ YEAR = 365 * DAY
 class When(NamedTuple):
     """Whatever the phrase leaves unsaid is 0, empty or None."""
 
+    decade: int = 0
+    """Its first year."""
     year: int = 0
     month: int = 0
     day: int = 0

@@ -17,7 +17,7 @@ class Work(NamedTuple):
     maker: Phrase
     famous: Celebrity | None
     credit: str
-    """How the maker is known: "by", "owner", "compound" or "title"; or "perhaps", for who may only own it."""
+    """How the maker is known: "by", "owner", "compound", "name", "title"; "perhaps" for a possible owner."""
 
 
 @cache
@@ -49,7 +49,7 @@ def works(clause: Clause, language: Language) -> Iterator[Work]:
         if phrase.kind is Kind.NOUN and phrase.head.lemma in genres(language):
             work = _described(phrase, clause, language)
         elif phrase.head.text[:1].isupper():
-            work = _titled(phrase, clause, language)
+            work = _titled(phrase, clause, language) or _by_name_alone(phrase, language)
         if work and not _is_sham(phrase, language):
             yield work
 
@@ -99,6 +99,15 @@ def _described(phrase: Phrase, clause: Clause, language: Language) -> Work | Non
                 return None if phrase.modifiers else Work(phrase, noun, title, maker, None, "perhaps")
             return Work(phrase, noun, title, maker, None, credit) if title else None
     return None
+
+
+def _by_name_alone(phrase: Phrase, language: Language) -> Work | None:
+    """ "They stole a Rembrandt"."""
+    famous = celebrities(language).find(phrase.head.lemma)
+    noun = famous and language.table("knowledge")["trades"][famous.trade].get("work")
+    if not noun or not phrase.determiner or phrase.role is Role.COMPLEMENT:
+        return None
+    return Work(phrase, noun, None, name_phrase(phrase.head.lemma), famous, "name")
 
 
 def _titled(phrase: Phrase, clause: Clause, language: Language) -> Work | None:

@@ -13,8 +13,8 @@ Fields = dict[str, Any]
 Reader = Callable[[re.Match[str], Fields], Fields | None]
 
 GLUE = re.compile(r"\b(?:on|in|at|during|over|the|of|a|one)\b|[,\s]")
-# The range of "a few days", and of plain "days", in their unit.
-SOME = 2, 10
+# The range of "a few days", "several days" and plain "days", in their unit.
+VAGUE = {"a few": (2, 5), "several": (3, 9), None: (2, 10)}
 # A part of the day is sampled this often, in minutes.
 SAMPLE = 15
 
@@ -97,6 +97,7 @@ def _readers() -> list[tuple[re.Pattern[str], Reader]]:
             rf"(?P<feast>{feasts})",
             lambda m, _: dict(zip(("month", "day"), time["feasts"][m[0]], strict=False)),
         ),
+        (r"(?:1[0-9]|20)[1-9]0'?s", lambda m, _: {"decade": int(m[0][:4])}),
         (r"(?:1[0-9]|20)\d\d", lambda m, _: {"year": int(m[0])}),
         (rf"{day} (?:of )?(?P<month>{month})", _date),
         (rf"(?P<month>{month})(?: (?:the )?{day})?", _date),
@@ -110,8 +111,8 @@ def _readers() -> list[tuple[re.Pattern[str], Reader]]:
 
 def _range(match: re.Match[str]) -> tuple[float, float] | None:
     amount, unit = match["amount"], table("time")["units"][match["unit"]]
-    if amount in (None, "a few", "several"):
-        return (SOME[0] * unit, SOME[1] * unit) if match["s"] else None
+    if amount in VAGUE:
+        return (VAGUE[amount][0] * unit, VAGUE[amount][1] * unit) if match["s"] else None
     count = 0.5 if amount.startswith("half") else 2 if "couple" in amount else _number(amount)
     return (count * unit, count * unit) if count else None
 
