@@ -23,8 +23,9 @@ LEAST_ZIPF = 3.0
 STEM = 3
 LIGHT_VERB_CONFIDENCE = 0.9
 CONDITIONS = ("classes", "endings", "frame", "unless")
-# A phrasal verb of these domains means what its words say: "walk away", "pull out".
+# A phrasal verb with this much of its use in these domains means what its words say: "walk away", "pull out".
 LITERAL_DOMAINS = frozenset({"verb.motion", "verb.contact"})
+LITERAL_SHARE = 0.3
 # Other prepositions mostly give a place, whatever WordNet has under "work in" or "go to".
 BOUND_MARKERS = frozenset({"with", "for", "after", "upon", "of", "against"})
 
@@ -64,7 +65,8 @@ class Predicates(RuleBook):
         if matches := [match for _, match in self.matches(clause)]:
             return _fix(clause, [part for match in matches for part in match.literals])
         for said, part in _continuations(clause):
-            if self._is_figurative(f"{clause.verb.lemma} {said}") and not _is_framed(part, clause, frames):
+            # A verb frame that fits knows this use of the verb.
+            if self._is_figurative(clause.verb.lemma, said) and not any(frames.matches(clause)):
                 return _fix(clause, [] if said == part.marker else [part])
         return clause
 
@@ -108,9 +110,15 @@ class Predicates(RuleBook):
         usual = self._lexicon.senses(verb, "v")[0][0]
         return noun in usual.derived and ("frame" not in fields or fields["frame"] in usual.frames[verb])
 
-    def _is_figurative(self, verb: str) -> bool:
-        senses = self._lexicon.senses(verb, "v")
-        return bool(senses) and senses[0][0].domain not in LITERAL_DOMAINS
+    def _is_figurative(self, verb: str, said: str) -> bool:
+        senses = self._lexicon.senses(f"{verb} {said}", "v")
+        if (
+            not senses
+            or verb == "be"
+            or any(name.startswith("run-") for name in self._lexicon.verb_classes(verb))
+        ):
+            return False
+        return sum(share for sense, share in senses if sense.domain in LITERAL_DOMAINS) < LITERAL_SHARE
 
 
 def _needed(pattern: Pattern) -> frozenset[str]:
@@ -147,13 +155,10 @@ def _continuations(clause: Clause) -> Iterator[tuple[str, Phrase]]:
         elif phrase.kind is Kind.NOUN and phrase.role in (Role.OBJECT, Role.OBLIQUE) and not phrase.owner:
             said = (phrase.marker, phrase.determiner, phrase.head.text.lower())
             yield " ".join(filter(None, said)), phrase
-        if phrase.marker in BOUND_MARKERS and not (thing or clause.passive or "time" in phrase.types):
+        if phrase.marker in BOUND_MARKERS and not (
+            thing or clause.passive or phrase.types & {"time", "person"}
+        ):
             yield phrase.marker, phrase
-
-
-def _is_framed(part: Phrase, clause: Clause, frames: RuleBook) -> bool:
-    """Whether a verb frame has a place for the phrase, and so knows this use of the verb."""
-    return any(part not in match.rest for _, match in frames.matches(clause))
 
 
 def _fix(clause: Clause, parts: list[Phrase]) -> Clause:

@@ -1,0 +1,1 @@
+"""Derive verb-frame rules for rarer verbs from VerbNet, WordNet and FrameNet."""
