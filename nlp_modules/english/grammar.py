@@ -96,6 +96,7 @@ def negate(clause: Clause) -> Clause | None:
         return None
     # "Did not fail to leave" is a riddle, unless the player chose the verb.
     doubled = not clause.verb.original and clause.verb.lemma in ("fail", "refuse", "stop", "deny", "doubt")
+    doubled = doubled or not said.isdisjoint(("no", "not", "nothing", "nobody"))  # "did not have no interest"
     if doubled or any(phrase.preverbal for phrase in clause.phrases):
         return None
     if subject.head.lemma == "there":

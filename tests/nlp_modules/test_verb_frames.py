@@ -50,6 +50,8 @@ def test_infers(deduce, story, hypothesis, label):
         ("Mary runs a shop.", "quickly"),
         ("Tom ran into trouble.", "quickly"),
         ("Tom was tired of the noise.", "rest"),
+        ("Tom was less happy.", "good mood"),
+        ("My brother is three years old.", "young"),
         ("We looked for hours.", "find hours"),
         ("The judge gave the burglar a long sentence.", "thanked"),
         ("The boy was drowning.", "dead"),
@@ -59,6 +61,11 @@ def test_infers(deduce, story, hypothesis, label):
 )
 def test_declines(deduce, story, word):
     assert [text for text in deduce(story, "verb_frames") if word in text] == []
+
+
+def test_a_negative_conclusion_is_not_negated_again(deduce):
+    found = deduce("Tom was very hungry.", "verb_frames", "negation")
+    assert [text for text in found if "appetite" in text] == ["Tom had no appetite."]
 
 
 def test_the_lexicon_knows_every_verb(watson, rules):

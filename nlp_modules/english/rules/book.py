@@ -87,7 +87,7 @@ def _is_introduced(phrase: Phrase, clause: Clause) -> bool:
         return phrase.determiner in ("a", "an")
     # "Cats eat fish" speaks of no fish in particular.
     particular = clause.tense is Tense.PAST or clause.progressive
-    return particular and (phrase.plural or is_mass(phrase.head.lemma) and "thing" in phrase.types)
+    return particular and (phrase.plural or (is_mass(phrase.head.lemma) and "thing" in phrase.types))
 
 
 def _is_circumstance(phrase: Phrase) -> bool:

@@ -1,4 +1,4 @@
-"""The left side of a rule: "X:person buy|purchase Y:thing [from Z:person]". docs/rules.md has the notation."""
+"""The left side of a rule: "X:person buy|purchase Y:thing [from Z:person]". See docs/rules.md."""
 
 import re
 from collections.abc import Iterable
@@ -48,7 +48,8 @@ class Slot(NamedTuple):
             fits_role = phrase.role in (Role.PARTICLE, Role.ADVERBIAL, Role.COMPLEMENT, Role.OBLIQUE)
             if phrase.role is Role.CLAUSE:  # "made sure that ...", "let go of ..."
                 return "bare" in phrase.types and phrase.head.lemma.split()[0] in self.lemmas
-            return fits_role and not phrase.marker and phrase.head.lemma in self.lemmas
+            lessened = any(modifier.head.lemma in ("less", "least") for modifier in phrase.modifiers)
+            return fits_role and not (phrase.marker or lessened) and phrase.head.lemma in self.lemmas
         if self.owner and not phrase.owner:
             return False
         said = {phrase.determiner.replace("an", "a"), *(modifier.head.lemma for modifier in phrase.modifiers)}
@@ -64,7 +65,7 @@ class Slot(NamedTuple):
         if features & self.banned or not fits_kind:
             return False
         reflexive = phrase.nominal and phrase.head.lemma.endswith(("self", "selves"))
-        if phrase.head.lemma == "there" or self.name and reflexive:
+        if phrase.head.lemma == "there" or (self.name and reflexive):
             return False
         wanted = self.types or self.lemmas
         return not wanted or bool(features & self.types) or phrase.head.lemma.lower() in self.lemmas
@@ -122,7 +123,7 @@ def _may_change_sense(phrase: Phrase) -> bool:
     """As in "ran into trouble" and "tired of it", but not "ran into the house" or "ran for an hour"."""
     if phrase.marker in words("sense_markers"):
         return phrase.types.isdisjoint(("place", "time", "vehicle", "furniture"))
-    return phrase.role is Role.CLAUSE or not phrase.marker and phrase.head.lemma in words("particles")
+    return phrase.role is Role.CLAUSE or (not phrase.marker and phrase.head.lemma in words("particles"))
 
 
 def _may_be(owner: Phrase, other: Phrase) -> bool:
@@ -168,7 +169,7 @@ def _candidates(slot: Slot, free: list[Phrase], filled: list[tuple[Slot, Phrase]
         if part.marker != "of" or not own.name
     ]
     dative = not slot.markers.isdisjoint(("to", "for"))
-    return (p for p in (*free, *nested) if p.marker in slot.markers or dative and p.role is Role.RECIPIENT)
+    return (p for p in (*free, *nested) if p.marker in slot.markers or (dative and p.role is Role.RECIPIENT))
 
 
 def read_pattern(text: str) -> Pattern:

@@ -47,7 +47,7 @@ class Template(NamedTuple):
         if any(part.owned and part.name == self.subject.name for part in self.parts) and _genderless(subject):
             return None  # "Karel lost their way" reads as someone else's.
         known = self.subject.name and bound[self.subject.name].role is not Role.SUBJECT
-        if negated or known and subject.determiner in ("a", "an"):
+        if negated or (known and subject.determiner in ("a", "an")):
             subject = definite(subject)
         phrases = [subject]
         for part in self.parts:
@@ -82,10 +82,8 @@ class Template(NamedTuple):
 
 def _is_unfit(phrase: Phrase) -> bool:
     """Someone's very words, or a purpose with its own subject ("for Ann to read"), fit no other verb."""
-    return (
-        phrase.head.lemma.startswith('"')
-        or "purpose" in phrase.types
-        and not phrase.head.lemma.startswith("to ")
+    return phrase.head.lemma.startswith('"') or (
+        "purpose" in phrase.types and not phrase.head.lemma.startswith("to ")
     )
 
 
@@ -112,7 +110,7 @@ def _phrase(part: Part, role: Role, bound: Mapping[str, Phrase]) -> Phrase:
 
 def _predicate_noun(noun: str, subject: Phrase) -> Phrase:
     """ "Be a thief" agrees with its subject: "they were thieves"."""
-    plural = subject.plural and subject.head.lemma != "you" or subject.conjunction == "and"
+    plural = (subject.plural and subject.head.lemma != "you") or subject.conjunction == "and"
     return Phrase(
         Role.COMPLEMENT,
         Kind.NOUN,
