@@ -28,6 +28,8 @@ LITERAL_DOMAINS = frozenset({"verb.motion", "verb.contact"})
 LITERAL_SHARE = 0.3
 # Other prepositions mostly give a place, whatever WordNet has under "work in" or "go to".
 BOUND_MARKERS = frozenset({"with", "for", "after", "upon", "of", "against"})
+WAY_MARKERS = frozenset({"from", "off", "out of", "to"})
+CARRIED = ("artifact.n.01", "social_group.n.01")
 
 
 class Predicates(RuleBook):
@@ -45,6 +47,8 @@ class Predicates(RuleBook):
                     self._by_word[verb, word].append(rule)
 
     def matches(self, clause: Clause) -> Iterator[tuple[Rule, Match]]:
+        if self._is_carried(clause):
+            return
         said = dict.fromkeys(["", *(word for phrase in clause.walk() for word in _keys(phrase))])
         listed = {r.name: r for word in said for r in self._by_word.get((clause.verb.lemma, word), ())}
         rules = (rule for rule in listed.values() if not rule.senses or self._in_sense(rule, clause))
@@ -69,6 +73,16 @@ class Predicates(RuleBook):
             if self._is_figurative(clause.verb.lemma, said) and not any(frames.matches(clause)):
                 return _fix(clause, [] if said == part.marker else [part])
         return clause
+
+    def _is_carried(self, clause: Clause) -> bool:
+        """Whoever takes a picture off the wall, or a class to the museum, really takes it."""
+        thing = clause.find(Role.OBJECT)
+        if thing is None or clause.verb.lemma != "take" or clause.find(Role.PARTICLE):
+            return False
+        ways = (part for part in (*clause.phrases, *thing.tail) if part.marker in WAY_MARKERS)
+        if all(way.types.isdisjoint(("thing", "place", "barrier")) and way.marker != "off" for way in ways):
+            return False
+        return self._lexicon.share_under(thing.head.lemma, CARRIED) >= LITERAL_SHARE
 
     def _light(self, clause: Clause) -> Iterator[tuple[Rule, Match]]:
         noun = clause.find(Role.OBJECT)

@@ -75,7 +75,7 @@ def _read(
 
 
 def _has_markers(frame: Element, meaning: Mapping[str, Any]) -> bool:
-    """ "Spray paint on the wall" and "spray the wall with paint" have one meaning, but not one order of roles."""
+    """The roles of "spray paint on the wall" come in another order in "spray the wall with paint"."""
     preposition = frame.find("SYNTAX/PREP")
     if preposition is None or "markers" not in meaning:
         return preposition is None and "markers" not in meaning

@@ -58,7 +58,7 @@ class Verbs:
         """Smoothed as in `Lexicon`."""
         offsets = enumerate(self._order.get(verb, ()), 1)
         weights = {offset: self._counts[verb, offset] + 1.5 / rank**1.5 for rank, offset in offsets}
-        return weights.get(synset.offset, 0) / (sum(weights.values()) or 1)
+        return float(weights.get(synset.offset, 0) / (sum(weights.values()) or 1))
 
     def is_wanted(self, verb: str, synset: Synset) -> bool:
         in_range = verb.isalpha() and RAREST <= zipf_frequency(verb, "en") <= COMMONEST
