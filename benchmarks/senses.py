@@ -45,9 +45,7 @@ def measure(sightings: list[Sighting], lexicon: Lexicon, vectors: Vectors) -> No
         path = Path(folder, "sets.tsv")
         lexical_sets.write((one for one in sightings if not held_out(one)), vectors, path)
         senses = Senses(lexicon, LexicalSets(path), vectors)
-        print(
-            f"{len(tests):,} uses of verbs that have several senses. Sure: a share of {SENSE_SHARE} or more."
-        )
+        print(f"{len(tests):,} uses of ambiguous verbs. Sure: a share of {SENSE_SHARE} or more.")
         print(f"{'':26}", *(f"{title:>12}" for title in ("right", "with object", "when sure", "sure")))
         report("frequencies", lambda use: {s.name: p for s, p in lexicon.senses(use.verb, "v")}, tests)
         report("and frames", lambda use: senses.shares_in(use._replace(subject="", object="")), tests)

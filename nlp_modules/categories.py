@@ -22,6 +22,7 @@ class Category(NamedTuple):
     verbs: frozenset[str] | None
     only: bool
     owned: bool
+    definite: bool
     bound: bool
     bare: bool
     vague: bool
@@ -75,6 +76,7 @@ def _read(word: str, fields: Mapping[str, Any]) -> Category:
         words("verbs") if "verbs" in fields else None,
         only=fields.get("only", False),
         owned=fields.get("owned", False),
+        definite=fields.get("definite", False),
         bound=fields.get("bound", False),
         bare=fields.get("bare", False),
         vague=fields.get("vague", False),

@@ -22,9 +22,10 @@ from nlp_modules.replacement import (
     renamed,
 )
 from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Word
-from nlp_modules.substitutes import Swap, quality_swaps, shared_sense, verb_swaps
+from nlp_modules.substitutes import UNLISTED, Swap, quality_swaps, shared_sense, verb_swaps
 
 CONCRETE = frozenset({"person", "animal", "thing", "place", "plant"})
+COMMONER_BY = 0.3
 
 
 @dataclass(frozen=True)
@@ -83,10 +84,8 @@ class Hypernyms(Module):
                 yield self._step(swap, _is_a(kind, old, language), confidence)
 
     def _step(self, swap: Swap, reason: str, confidence: float = 0.95, within: int = 0) -> Step:
-        confidence, within = (confidence, 0) if swap.sure else (0.84, within or self.within)
-        return self.step(
-            swap.clause, Relation.FORWARD, swap.rule, reason, confidence=confidence, within=within
-        )
+        step = self.step(swap.clause, Relation.FORWARD, swap.rule, reason, confidence=confidence)
+        return step if swap.sure else step._replace(confidence=UNLISTED, within=within or self.within)
 
 
 def _leans_on_noun(phrase: Phrase, language: Language) -> bool:
@@ -108,7 +107,7 @@ def _suits(category: Category, phrase: Phrase, clause: Clause, language: Languag
         return False
     if category.vague and (phrase.role is Role.COMPLEMENT or phrase.owner):
         return False
-    if category.indefinite and language.is_definite(phrase):
+    if category.indefinite and (phrase.role is not Role.SUBJECT or language.is_definite(phrase)):
         return False
     return not any(category.unless & other.types for other in clause.walk())
 
@@ -147,7 +146,9 @@ def _as_member(phrase: Phrase, category: Category, language: Language) -> Phrase
 
 def _stays_definite(phrase: Phrase, category: Category) -> bool:
     """ "The animal barked" and "washed his car", but "fed an animal"."""
-    return category.owned or (not phrase.owner and (phrase.role is Role.SUBJECT or category.vague))
+    if category.owned or phrase.owner:
+        return category.owned
+    return phrase.role is Role.SUBJECT or category.vague or category.definite
 
 
 def _plain(phrase: Phrase, language: Language) -> Phrase:
@@ -162,6 +163,9 @@ def _parents(phrase: Phrase, sense: str | None, clause: Clause, language: Langua
         return
     for parent in language.lexicon.sense(sense).parents:
         for word in everyday_words(parent, "n", language):
+            # To most people a river is no stream, whatever WordNet says; a true kind is the commoner word.
+            if language.lexicon.zipf(word) < language.lexicon.zipf(old) + COMMONER_BY:
+                continue
             if word in categories(language) or mentions(clause, word, besides=old):
                 continue
             new = renamed(_plain(phrase, language), word, language)

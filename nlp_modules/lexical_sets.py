@@ -1,4 +1,4 @@
-"""Lexical sets: the words that fill a verb's argument slots, as "book" and "letter" fill the object of "read".
+"""Lexical sets: the words that fill a verb's argument slots, as "book" and "letter" do for "read".
 
 They come from a parsed corpus; `python -m generation.resources.lexical_sets` rebuilds the table.
 """

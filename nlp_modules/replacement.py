@@ -42,9 +42,7 @@ def _hides_number(phrase: Phrase, language: Language) -> bool:
     """The parser cannot tell whether "the sheep" is one or many."""
     noun = phrase.head.lemma
     unmarked = language.lexicon.forms(noun, "n").get("NNS", ("",))[0] == noun and not phrase.plural
-    return (
-        unmarked and "animal" in phrase.types and phrase.determiner not in ("", *listed("articles", language))
-    )
+    return unmarked and "animal" in phrase.types and (language.is_definite(phrase) or bool(phrase.numeral))
 
 
 def _reachable(phrases: tuple[Phrase, ...], partitive: str) -> Iterator[Phrase]:

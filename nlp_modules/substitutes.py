@@ -4,11 +4,11 @@ gives "Tom bought a huge house" and "Tom purchased a big house".
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from nlp_modules.language import Language
-from nlp_modules.lexicon import Pos, Sense
+from nlp_modules.lexicon import CACHED_WORDS, Pos, Sense
 from nlp_modules.replacement import OLD_SHARE, differs, everyday_words, likeliest, listed, mentions
 from nlp_modules.story import Clause, Kind, Phrase, Role, Word
 
@@ -16,6 +16,8 @@ Section = Literal["synonyms", "hypernyms"]
 
 # A listed swap is refused if WordNet knows it, and its senses have less than this of the verb's use here.
 LEAST_SHARE = 0.1
+# How far readers agree with a swap that only WordNet and the masked model vouch for.
+UNLISTED = 0.84
 
 
 class Swap(NamedTuple):
@@ -65,14 +67,25 @@ def _link(clause: Clause, new: str, language: Language) -> str | None:
 
 
 def _wordnet_verbs(clause: Clause, section: Section, language: Language) -> Iterator[Swap]:
-    verb, senses = clause.verb.lemma, language.senses
-    if verb in language.words("never_alone") or not (own := likeliest(senses.verb_shares(clause), OLD_SHARE)):
-        return
-    for name in (own,) if section == "synonyms" else language.lexicon.sense(own).parents:
-        for new in everyday_words(name, "v", language):
-            swapped = _with_verb(clause, new, language) if differs(verb, new) else None
-            if swapped and _suits(swapped, language.lexicon.sense(name), language):
-                yield Swap(swapped, verb, new, name, sure=False)
+    verb = clause.verb.lemma
+    for own, name, new in _related_verbs(verb, section, language):
+        swapped = language.senses.verb_shares(clause)[own] >= OLD_SHARE and _with_verb(clause, new, language)
+        if swapped and _suits(swapped, language.lexicon.sense(name), language):
+            yield Swap(swapped, verb, new, name, sure=False)
+
+
+@lru_cache(CACHED_WORDS)
+def _related_verbs(verb: str, section: Section, language: Language) -> list[tuple[str, str, str]]:
+    """A sense of the verb, that sense or one above it, and a word for the latter. Light verbs have none."""
+    senses = () if verb in language.words("never_alone") else language.lexicon.senses(verb, "v")
+    return [
+        (sense.name, name, new)
+        for sense, share in senses
+        if share >= LEAST_SHARE
+        for name in ((sense.name,) if section == "synonyms" else sense.parents)
+        for new in everyday_words(name, "v", language)
+        if differs(verb, new)
+    ]
 
 
 def _suits(clause: Clause, sense: Sense, language: Language) -> bool:

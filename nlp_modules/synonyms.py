@@ -19,7 +19,7 @@ from nlp_modules.replacement import (
     renamed,
 )
 from nlp_modules.story import Clause, Phrase
-from nlp_modules.substitutes import Swap, quality_swaps, read_groups, shared_sense, verb_swaps
+from nlp_modules.substitutes import UNLISTED, Swap, quality_swaps, read_groups, shared_sense, verb_swaps
 
 # A listed noun is replaced only if the sense that it shares has this much of its use in the clause.
 LISTED_SHARE = 0.3
@@ -52,7 +52,7 @@ class Synonyms(Module):
                 Relation.EQUIVALENT,
                 swap.rule,
                 f'Here "{swap.new}" means the same as "{swap.old}".',
-                confidence=0.95 if swap.sure else 0.84,
+                confidence=0.95 if swap.sure else UNLISTED,
                 within=0 if swap.sure else self.within,
             )
 

@@ -1,4 +1,4 @@
-"""Read from a corpus how each verb is used: its frame, its subject and object and, where tagged, its sense."""
+"""Read from a corpus how each verb is used: its frame, its fillers and, where tagged, its sense."""
 
 import html
 import re

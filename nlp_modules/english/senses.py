@@ -42,6 +42,7 @@ class Senses:
         self._vector = lru_cache(CACHED_WORDS)(vectors)
         self.shares_in = lru_cache(CACHED_WORDS)(self._shares_in)
         self._sense_fillers = lru_cache(256)(self._gather)
+        self._is_member = lru_cache(CACHED_WORDS)(self._is_near)
         self._domains = lru_cache(CACHED_WORDS)(self._slot_domains)
 
     def verb_shares(self, clause: Clause) -> Mapping[str, float]:
@@ -70,7 +71,10 @@ class Senses:
     def is_usual(self, phrase: Phrase, clause: Clause) -> bool:
         """Whether a subject or object is in its verb's set, or as near the centre as most that are."""
         slot, word = _slot_of(phrase, clause), filler(phrase)
-        members = self.sets.fillers(clause.verb.lemma).get(slot, ()) if slot and word else ()
+        return not (slot and word) or self._is_member(clause.verb.lemma, slot, word)
+
+    def _is_near(self, verb: str, slot: Slot, word: str) -> bool:
+        members = self.sets.fillers(verb).get(slot, ())
         if len(members) < LEAST_SET or any(member.word == word for member in members):
             return True
         known = [member for member in members[:MOST_FILLERS] if member.distance is not None]

@@ -1,4 +1,4 @@
-"""How a verb is used, read alike from a story's clause and from a corpus's tree: its frame and its fillers."""
+"""How a verb is used, read alike from a story's clause and from a corpus's tree: frame and fillers."""
 
 from typing import Any
 
