@@ -1,4 +1,4 @@
-"""Who a famous name is, from WordNet's instances and glosses: Edvard Munch, "Norwegian painter (1863-1944)"."""
+"""Who a famous name is, from WordNet: Edvard Munch is an instance of painter, glossed as Norwegian."""
 
 import re
 import unicodedata

@@ -57,7 +57,8 @@ def dated_claims(when: When, told_on: date) -> Iterator[Claim]:
                 yield Claim("over years ago", {"count": years}, _holds(years < passed), bound=True)
                 yield Claim("under years ago", {"count": years}, _holds(years > passed), bound=True)
     elif known := absolute(when, told_on):
-        yield from (claim for claim in _of_years(known) if claim.form in ("date", "month of year", "year"))
+        exact = (claim for claim in _of_years(known) if claim.form in ("date", "month of year", "year"))
+        yield from (claim for claim in exact if claim.relation is not TRUE)
         yield from _of_weekdays(known) if not when.weekdays else ()
         yield Claim("year", {"year": known.year}, TRUE)
         if known.month:

@@ -32,7 +32,7 @@ class Place(Module):
     """Whether "in the kitchen" gives "indoors"."""
 
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
-        if clause.monotone is not Monotone.UP:
+        if clause.monotone is not Monotone.UP or _generalises(clause, context.language):
             return
         for phrase, site, use in mentions(clause, context):
             for way in (_wider, _rivals, _narrower):
@@ -53,15 +53,32 @@ class Place(Module):
                 yield self.step(changed, relation, rule, reason, confidence=confidence, last=last)
 
 
+def _generalises(clause: Clause, language: Language) -> bool:
+    """ "Trains run on time in Japan" and "the toll is worst in India" hold of no other area."""
+    if any("superlative" in phrase.types for phrase in clause.phrases):
+        return True
+    subject = clause.subject
+    if subject is None or clause.tense is Tense.PAST or clause.progressive or clause.perfect:
+        return False
+    return not (
+        language.is_definite(subject)
+        or _is_one(subject)
+        or clause.verb.lemma in language.words("stative_verbs")
+    )
+
+
+def _is_one(phrase: Phrase) -> bool:
+    return bool(phrase.determiner) and not (phrase.plural or phrase.conjuncts)
+
+
 def _is_one_occasion(clause: Clause, language: Language) -> bool:
     """Only what happens once cannot have happened somewhere else as well."""
-    verb, subject = clause.verb.lemma, clause.subject
+    verb = clause.verb.lemma
     if not clause.verb.original or clause.modal or verb in listed(language, "places.uses.repeatable"):
         return False
     if clause.tense is Tense.PAST or clause.progressive:
         return True
-    particular = subject is not None and (language.is_definite(subject) or not subject.plural)
-    return particular and not clause.perfect and verb in listed(language, "places.uses.dwelling")
+    return not clause.perfect and verb in listed(language, "places.uses.dwelling")
 
 
 def _wider(phrase: Phrase, site: Site, use: Use, context: Context) -> Found:

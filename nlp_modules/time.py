@@ -13,7 +13,7 @@ from nlp_modules.time_phrases import Told, times
 from nlp_modules.variety import some
 from nlp_modules.word_lists import listed
 
-# The rules that need the day of telling begin with this. Their pairs must be shown and exported with that day.
+# The rules that need the day of telling begin with this. Their pairs must be shown with that day.
 DATED = "dated:"
 CONFIDENCE = {"link": 0.96, "overlap": 0.95, "perfect": 0.94, "when": 0.92, "narrative": 0.92, "list": 0.85}
 REASONS = {
@@ -109,7 +109,7 @@ def _suits(claim: Claim, clause: Clause) -> bool:
 def _is_fresh(wording: str, relation: Relation, told: Told, context: Context) -> bool:
     """Not the story's own wording; nor, unless it is true, a time of which the story speaks elsewhere."""
     key = wording.split()[-1]
-    elsewhere = key in context.story.lemmas and key not in told.text.split()
+    elsewhere = key in context.story.lemmas and key not in told.text
     return wording != told.text and (relation is TRUE or not elsewhere)
 
 

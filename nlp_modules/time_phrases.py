@@ -17,7 +17,7 @@ class Told(NamedTuple):
     when: When
 
     def retold(self, new: Phrase) -> Clause:
-        """The clause with another time. It stands last, unless it would there seem to date an inner clause."""
+        """The clause with another time. It stands last, unless it would seem to date an inner clause."""
         old, clause = self.phrases[0], self.clause
         for phrase in self.phrases[1:]:
             clause = clause.swap(phrase, None)
@@ -47,8 +47,7 @@ def times(clause: Clause, language: Language) -> Iterator[Told]:
 
 def _circumstances(clause: Clause) -> Iterator[Phrase]:
     for phrase in clause.phrases:
-        # "Last" closes its noun to replacement, but "last Friday" is replaced as a whole.
-        if phrase.monotone is Monotone.DOWN or phrase.role not in (Role.OBLIQUE, Role.ADVERBIAL, Role.OBJECT):
+        if phrase.role not in (Role.OBLIQUE, Role.ADVERBIAL, Role.OBJECT):
             continue
         yield phrase
         # The parser hangs "in 1999" now on the verb and now on the noun before it.

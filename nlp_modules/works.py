@@ -1,4 +1,4 @@
-"""Find a work and its maker in a clause: "Munch's painting", "a novel by Dickens", "a Mozart sonata", "Hamlet"."""
+"""Find a work and its maker: "Munch's painting", "a novel by Dickens", "a Mozart sonata", "Hamlet"."""
 
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -63,7 +63,7 @@ def _is_sham(phrase: Phrase, language: Language) -> bool:
 
 
 def _byline(phrase: Phrase, clause: Clause, language: Language) -> Phrase | None:
-    """The parser hangs "by Dickens" now on the novel and now on the reading; in a passive it names the reader."""
+    """The parser hangs "by Dickens" on the novel or on the reading; in a passive it names the reader."""
     following: tuple[Phrase, ...] = ()
     if phrase.role is Role.OBJECT and not clause.passive and phrase in clause.phrases:
         following = clause.phrases[clause.phrases.index(phrase) + 1 :][:1]

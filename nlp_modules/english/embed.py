@@ -3,6 +3,7 @@
 from collections import Counter
 
 from nlp_modules.english.data import words
+from nlp_modules.english.grammar import definite
 from nlp_modules.english.realise import Realiser
 from nlp_modules.story import NOWHERE, Clause, Kind, Phrase, Role, Word
 
@@ -23,6 +24,8 @@ def embed(clause: Clause, marker: str, host: Clause, *, realiser: Realiser) -> P
         if earlier and pronoun and clear and _is_same(phrase, earlier):
             seen.add(phrase.entity)
             return phrase._replace(pronoun=pronoun)
+        if earlier and _is_same(phrase, earlier):
+            phrase = definite(phrase)
         return phrase._replace(owner=phrase.owner and refer(phrase.owner))
 
     referring = clause._replace(phrases=tuple(map(refer, clause.phrases)))

@@ -23,6 +23,8 @@ SAMPLE = 15
 def read_time(text: str) -> When | None:
     """None unless every word is understood: "by March" and "in March's car" are no dates."""
     text = text.lower().replace("’", "'")
+    if text.startswith("the "):
+        return None  # "the Friday before"
     fields: Fields = {}
     for pattern, reader in _readers():
         if match := pattern.search(text):
@@ -80,14 +82,18 @@ def _readers() -> list[tuple[re.Pattern[str], Reader]]:
     units, parts, feasts = ("|".join(time[key]) for key in ("units", "parts", "feasts"))
     month = "|".join(f"{name[:3]}(?:{name[3:]}|\\.)?" for name in _names()["month"][1:]).lower() + r"|sept\.?"
     weekday, season = ("|".join(_names()[key]).lower() for key in ("weekday", "season"))
-    length = rf"(?:about )?(?P<amount>half an?|a few|several|a couple of|an?|{number})? ?(?P<unit>{units})(?P<s>s)?"
+    amount = rf"half an?|a few|several|a couple of|an?|{number}"
+    past = "half past |(?:a )?quarter past "
+    length = rf"(?:about )?(?P<amount>{amount})? ?(?P<unit>{units})(?P<s>s)?"
     day = rf"(?P<day>\d\d?(?:st|nd|rd|th)?|{'|'.join(_names()['century'][1:])})"
     sources: list[tuple[str, Reader]] = [
         (rf"^(?:for {length})$", _length),
         (rf"^{length} ago$", _ago),
+        (r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)", _in_figures),
+        (r"(?P<day>\d\d?)[/.](?P<month>\d\d?)[/.](?P<year>\d{4})", _in_figures),
         (rf"(?P<part>{parts})", _part),
         (
-            rf"at (?:about |around |exactly )?(?P<past>half past |(?:a )?quarter past )?(?P<hour>\d\d?|{word})"
+            rf"at (?:about |around |exactly )?(?P<past>{past})?(?P<hour>\d\d?|{word})"
             r"(?:[:.](?P<minute>[0-5]\d))?(?: o'?clock)? ?(?:(?P<half>[ap])\.?m\.?)?",
             _clock,
         ),
@@ -169,6 +175,16 @@ def _date(match: re.Match[str], fields: Fields) -> Fields | None:
     if day > 31 or "month" in fields:
         return None
     return {"month": _place("month", match["month"]), "day": day}
+
+
+def _in_figures(match: re.Match[str], _: Fields) -> Fields | None:
+    year, month, day = (int(match[key]) for key in ("year", "month", "day"))
+    if "-" not in match[0]:
+        if month != day and max(month, day) <= 12:
+            month = day = 0  # 03/04 is in March to some and in April to others
+        month, day = sorted((month, day))
+    valid = 1000 <= year < 2100 and month <= 12 and day <= 31 and bool(month) == bool(day)
+    return {"year": year, "month": month, "day": day} if valid else None
 
 
 def _nearest(match: re.Match[str], fields: Fields) -> Fields | None:
