@@ -44,7 +44,7 @@ class Hypernyms(Module):
         language = context.language
         for phrase in free_nouns(clause, language):
             if phrase.monotone is Monotone.UP and not _leans_on_noun(phrase, language):
-                yield from self._broader(phrase, clause, language)
+                yield from self._broader(phrase, clause, context)
             elif phrase.monotone is Monotone.DOWN:
                 yield from self._narrower(phrase, clause, language)
         if clause.monotone is Monotone.UP:
@@ -54,7 +54,8 @@ class Hypernyms(Module):
             if phrase.monotone is Monotone.UP and not phrase.modifiers:
                 yield self._step(swap, f"What is {swap.old} is {swap.new}.")
 
-    def _broader(self, phrase: Phrase, clause: Clause, language: Language) -> Iterator[Step]:
+    def _broader(self, phrase: Phrase, clause: Clause, context: Context) -> Iterator[Step]:
+        language = context.language
         old, shares = phrase.head.lemma, language.senses.noun_shares(phrase, clause)
         found = categories_of(old, shares, language)
         for category in found:
@@ -65,7 +66,8 @@ class Hypernyms(Module):
                 if sure or language.senses.is_usual(new, swapped):
                     swap = Swap(swapped, old, category.word, category.senses[0], sure)
                     reason = _is_a(old, category.word, language)
-                    yield self._step(swap, reason, category.confidence, self.category_within)
+                    step = self._step(swap, reason, category.confidence, self.category_within)
+                    yield step._replace(last=_has_rival(new, category, context))
         if self.unlisted and not found and phrase.types & CONCRETE and not is_set_phrase(phrase, language):
             for swap in _parents(phrase, likeliest(shares, OLD_SHARE), clause, language):
                 yield self._step(swap, _is_a(old, swap.new, language))
@@ -89,7 +91,9 @@ class Hypernyms(Module):
 
 
 def _leans_on_noun(phrase: Phrase, language: Language) -> bool:
-    """What follows needs this very noun: "the key to the door", "a glass of wine", "her cat Tom"."""
+    """What follows needs this very noun: "the key to the door", "a glass of wine", "a doctor but a fool"."""
+    if phrase.conjunction not in ("", language.table("templates")["both"]):
+        return True
     free = language.words("place_markers") | listed("free_markers", language)
     return any(
         part.marker not in free and (part.role is not Role.CLAUSE or part.fixed) for part in phrase.tail
@@ -120,6 +124,17 @@ def _clashes(new: Phrase, category: Category, clause: Clause, language: Language
     return any(_belongs(noun, category, language) for noun in others)
 
 
+def _has_rival(new: Phrase, category: Category, context: Context) -> bool:
+    """With a maid and a butler in the story, "The servant did not scream" may be true of the other."""
+    if new.role is not Role.SUBJECT and not context.language.is_definite(new):
+        return False
+    others = (p for clause in context.story.clauses for p in clause.walk() if p.entity != new.entity)
+    if category.vague:
+        return any("person" in other.types for other in others)
+    return any(p.kind is Kind.NOUN and _belongs(p.head.lemma, category, context.language) for p in others)
+
+
+@lru_cache(CACHED_WORDS)
 def _belongs(noun: str, category: Category, language: Language) -> bool:
     shares = {sense.name: share for sense, share in language.lexicon.senses(noun, "n")}
     return noun == category.word or category in categories_of(noun, shares, language)

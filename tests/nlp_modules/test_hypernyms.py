@@ -57,6 +57,12 @@ def test_declines(deduce, text, word):
     assert [hypothesis for hypothesis in deduce(text, "hypernyms") if word in hypothesis] == []
 
 
+def test_a_category_is_negated_only_if_the_story_has_one_of_its_kind(deduce):
+    false = "The servant did not scream."
+    assert deduce("The maid screamed.", "hypernyms", "negation")[false] == "contradiction"
+    assert false not in deduce("The maid screamed. The butler laughed.", "hypernyms", "negation")
+
+
 def test_a_step_names_its_sense(watson):
     study = watson.study("Tom came in his coupe.", modules=["hypernyms"])
     steps = {(step.rule, step.reason) for hypothesis in study.hypotheses for step in hypothesis.steps}
