@@ -28,6 +28,11 @@ def stated(template: str, like: Clause, tense: Tense, context: Context, **phrase
     return context.language.build(template, like._replace(tense=tense), **alone)
 
 
+def is_taken_up(phrase: Phrase, clause: Clause) -> bool:
+    """By a pronoun, which would be left without its antecedent: "cut a Vermeer from *its* frame"."""
+    return any(part.pronoun and part.entity == phrase.entity for part in clause.walk())
+
+
 def noun_phrase(noun: str, context: Context, country: str = "") -> Phrase:
     """ "A painter", or with a country "a Norwegian painter"."""
     language = context.language

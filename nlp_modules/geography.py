@@ -45,7 +45,8 @@ def features(name: Phrase, clause: Clause, context: Context) -> Iterator[Fact]:
                 _is(name, noun_phrase(noun, context), clause, context), relation, f"kind:{kind}", APART
             )
     if kind in table["swaps"] and name.monotone is Monotone.UP and name.role is not Role.SUBJECT:
-        others = [noun for noun in table["swaps"][kind] if noun not in context.story.lemmas]
+        flows = name.marker in table["river_markers"]  # no one sails down a lake
+        others = [noun for noun in table["swaps"][kind] if not (flows or noun in context.story.lemmas)]
         for noun, relation in _true_and_false(kind, others):
             common = noun_phrase(noun, context)._replace(
                 role=name.role, marker=name.marker, fronted=name.fronted

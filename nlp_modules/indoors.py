@@ -1,6 +1,7 @@
 """Everyday places: what happens in the kitchen happens indoors, and a wedding may be indoors or out."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from nlp_modules.language import Language
 from nlp_modules.module import Context, Relation
@@ -23,6 +24,9 @@ def settings(phrase: Phrase, clause: Clause, context: Context) -> Iterator[tuple
     kind = next((kind for kind in SETTINGS if key in listed(language, f"places.everyday.{kind}")), None)
     if kind is None or not _says_where(phrase, clause, language):
         return
+    # A story with a party and a garden may well have settled it.
+    if kind == "either" and context.story.lemmas & _settled(language):
+        return
     wordings = language.table("places")["wordings"]
     said = list(zip((wordings["indoors"], wordings["outdoors"]), SETTINGS[kind], strict=True))
     if key in listed(language, "places.everyday.any_floor") and context.story.lemmas.isdisjoint(
@@ -32,6 +36,13 @@ def settings(phrase: Phrase, clause: Clause, context: Context) -> Iterator[tuple
     for word, relation in said:
         adverb = Phrase(Role.ADVERBIAL, Kind.ADVERB, Word.new(word), types=frozenset({"place"}))
         yield adverb, relation, f"{key}:{word}"
+
+
+@cache
+def _settled(language: Language) -> frozenset[str]:
+    """The nouns of the places that are surely indoors or surely outdoors."""
+    keys = listed(language, "places.everyday.indoors") | listed(language, "places.everyday.outdoors")
+    return frozenset(key.split()[-1] for key in keys)
 
 
 def _says_where(phrase: Phrase, clause: Clause, language: Language) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from nlp_modules.celebrities import celebrities, plain
-from nlp_modules.facts import FALSE, OPEN, TRUE, Fact, nationals, noun_phrase, stated
+from nlp_modules.facts import FALSE, OPEN, TRUE, Fact, is_taken_up, nationals, noun_phrase, stated
 from nlp_modules.module import Context
 from nlp_modules.story import Clause, Kind, Monotone, Role, Tense
 from nlp_modules.variety import some
@@ -41,8 +41,10 @@ def retellings(work: Work, clause: Clause, context: Context) -> Iterator[Fact]:
     language, phrase = context.language, work.phrase
     if not work.famous or phrase.monotone is not Monotone.UP or clause.monotone is not Monotone.UP:
         return
-    if language.is_quantified(phrase) or any(
-        p.role is not Role.APPOSITION and p is not work.maker for p in phrase.tail
+    if (
+        is_taken_up(phrase, clause)
+        or language.is_quantified(phrase)
+        or any(p.role is not Role.APPOSITION and p is not work.maker for p in phrase.tail)
     ):
         return
     rest = clause.swap(work.maker, None) if work.maker in clause.phrases else clause
@@ -55,7 +57,8 @@ def retellings(work: Work, clause: Clause, context: Context) -> Iterator[Fact]:
     noun = language.table("knowledge")["trades"][trade].get("byline", trade)
     makers = list(nationals(noun, work.famous, context))
     makers += [(name_phrase(name), FALSE) for name in _rivals(work, context)]
-    makers += [(work.maker, TRUE)] if work.credit != "by" else []
+    # Where the story names both the maker and the kind of work, the true one would only repeat it.
+    makers += [(work.maker, TRUE)] if work.credit in ("title", "name") else []
     for maker, relation in makers:
         credited = some_work._replace(tail=(maker._replace(role=Role.OBLIQUE, marker=by, tail=()),))
         yield Fact(rest.swap(phrase, credited), relation, f"work by:{work.famous.sense}", 0.93)

@@ -48,7 +48,7 @@ class Place(Module):
                 if old.fronted:
                     changed = changed._replace(phrases=(*changed.phrases, new._replace(fronted=False)))
                 # "Did not fly to a city in Spain" is true, but no one would say it.
-                last = new.kind is Kind.NOUN or relation is OPEN
+                last = new.kind is Kind.NOUN or new.role is Role.OBJECT or relation is OPEN
                 confidence, reason = OUTCOMES[relation]
                 yield self.step(changed, relation, rule, reason, confidence=confidence, last=last)
 
@@ -107,9 +107,10 @@ def _narrower(phrase: Phrase, site: Site, use: Use, context: Context) -> Found:
         return
     famous = atlas.famous["countries" if site.kind == "continents" else "cities"]
     inner = [one.name for one in famous if site.name in one.within]
-    for name in some(inner, 2, context):
+    rural = site.kind != "continents" and context.story.lemmas & listed(context.language, "places.uses.rural")
+    for name in some(inner, 2, context) if not rural else ():
         yield _moved(phrase, name, use, context), OPEN, f"{name} in {site.name}"
-    if site.kind in ("countries", "states") and inner and use is not Use.WITHIN:
+    if site.kind in ("countries", "states") and inner and not rural and use is not Use.WITHIN:
         yield _a_city_in(phrase, site.name, use, context), OPEN, f"city in {site.name}"
     if use is not Use.SITED and (inner or (site.kind == "cities" and use is Use.WITHIN)):
         yield _part_of(phrase, site, context), OPEN, f"part of {site.name}"

@@ -93,7 +93,8 @@ def _arrangements(order: Order, context: Context) -> Iterator[tuple[Clause, str,
     yield first, after, second, wrong
     yield second, before, first, wrong
     timed = any((p.fronted and not p.marker) or "time" in p.types for one in order[:2] for p in one.phrases)
-    if order.ground == "link" and not timed:
+    slow = {first.verb.lemma, second.verb.lemma} & listed(context.language, "time.order.slow_verbs")
+    if order.ground == "link" and not (timed or slow):
         # The same gap is open in the right order and false in the wrong one.
         (gap,) = some(words["gaps"], 1, context)
         yield second, f"{gap} {after}", first, OPEN
@@ -118,6 +119,10 @@ def _can_judge(relation: Relation, told: Told, context: Context) -> bool:
     language, verb = context.language, told.clause.verb
     twice = sum(clause.verb.lemma == verb.lemma for clause in context.story.clauses) > 1
     if twice or told.clause.modal or not verb.original:
+        return False
+    # An earlier step may have dropped "at six" from "at six on Monday".
+    source = context.story.clauses[told.clause.number]
+    if source is not told.clause and all(whole.when != told.when for whole in times(source, language)):
         return False
     if relation is OPEN:
         return context.story.lemmas & listed(language, "time.clues") <= set(told.text.split())

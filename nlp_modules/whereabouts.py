@@ -56,7 +56,7 @@ def _is_surely_place(name: Phrase, site: Site, context: Context) -> bool:
         return False
     for clause in context.story.clauses:
         for other in clause.walk():
-            if other.head.lemma != name.head.lemma or other.head.start == name.head.start:
+            if other.head.lemma != name.head.lemma:
                 continue
             personal = other.pronoun not in ("", "it") or (
                 other.role is Role.SUBJECT and "place" not in other.types

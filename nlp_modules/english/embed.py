@@ -34,6 +34,8 @@ def embed(clause: Clause, marker: str, host: Clause, *, realiser: Realiser) -> P
     gerund = _is_same(clause.subject, host.subject) and not has_pronoun
     if gerund and clause.subject.kind is Kind.PRONOUN and clause.subject.head != host.subject.head:
         return None  # "someone" twice may be two people
+    if gerund:
+        seen.add(clause.subject.entity)  # "after finishing her exam"
     text = realiser.subordinate(referring, seen, gerund=gerund)
     return Phrase(Role.ADVERBIAL, Kind.VERBATIM, Word.new(text), marker, types=frozenset({"subordinate"}))
 

@@ -81,6 +81,12 @@ def test_everyday_places_can_be_turned_off(steps):
     assert steps("The kids played in the garden.", Place(everyday=False)) == {}
 
 
+def test_a_dropped_state_still_tells_which_town_is_meant(deduce):
+    said = deduce("My old uncle bought a house in Paris, Texas.", "simplification", "place")
+    assert "Texas" in " ".join(said)
+    assert [text for text, label in said.items() if label == "entailment" and "France" in text] == []
+
+
 def test_the_country_reaches_the_player(deduce):
     assert deduce("We flew to Oslo.", "place")["We flew to Norway."] == "entailment"
 

@@ -115,6 +115,14 @@ def test_dated_steps_are_marked(watson):
     assert marks == {(True, True), (False, False)}
 
 
+def test_a_dropped_hour_leaves_nothing_open(deduce):
+    said = deduce(
+        "The body was discovered in the library at 6:15 on Monday morning.", "simplification", "time"
+    )
+    assert said
+    assert [text for text, label in said.items() if label == "neutral"] == []
+
+
 def test_the_converse_reaches_the_player(deduce):
     assert deduce(DOCTOR, "time")["The patient left before the doctor locked the door."] == "entailment"
 
