@@ -8,7 +8,7 @@ from generation.rank import Candidate, Shape
 from generation.results import Label
 
 MIX: Mapping[Label, float] = {"entailment": 0.51, "contradiction": 0.235, "neutral": 0.255}
-# Each turn asks for a shape with the same odds whatever its label, so that the wording says little about the answer.
+# Each turn asks for a shape with the same odds under every label, so that wording says little of the answer.
 SHAPE_ODDS = Shape(negative=0.2, state=0.35, long=0.4)
 # What is left of a candidate's worth for each way in which it is not of that shape.
 MISFIT = Shape(negative=0.6, state=0.9, long=0.92)

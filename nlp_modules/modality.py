@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from nlp_modules.module import Context, Module, Relation, Stage, Step
-from nlp_modules.story import Clause, Monotone, Tense
+from nlp_modules.story import Clause, Kind, Monotone, Role, Tense
 
 REASONS = {
     Relation.FORWARD: "It comes to the same need, ability or chance.",
@@ -61,4 +61,16 @@ def _fits(rule: Mapping[str, Any], clause: Clause, table: Mapping[str, Any]) -> 
         clause.perfect,
     ):
         return False
-    return "verbs" not in rule or (not clause.fixed and clause.verb.lemma in table[rule["verbs"]].split())
+    return "verbs" not in rule or (
+        clause.verb.lemma in table[rule["verbs"]].split() and _is_plain_deed(clause)
+    )
+
+
+def _is_plain_deed(clause: Clause) -> bool:
+    """One can manage to find a key, but not to find that it rains, or to come to oneself."""
+    rest = [phrase for phrase in clause.phrases if phrase.role is not Role.SUBJECT]
+    concrete = all(
+        p.role in (Role.OBJECT, Role.OBLIQUE) and p.kind in (Kind.NOUN, Kind.NAME) and p.types - {"body"}
+        for p in rest
+    )
+    return concrete and not clause.fixed

@@ -4,6 +4,7 @@ and "Mr Wilson hired a clerk".
 
 from collections.abc import Iterator
 
+from nlp_modules.language import Language
 from nlp_modules.module import Context, Module, Relation, Stage, Step
 from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role
 
@@ -175,14 +176,18 @@ def _qualities(clause: Clause, context: Context) -> Found:
             continue
         adjectives = _adjectives(phrase, context)
         for adjective in adjectives[:2]:
-            senses = language.lexicon.senses(adjective.head.lemma, "a")
-            plain = (
-                senses
-                and senses[0][0].domain == "adj.all"
-                and not language.lexicon.verb_of(adjective.head.lemma)
-            )
-            if plain and adjective.head.lemma not in language.words("attributive"):
+            if _can_be_predicate(adjective.head.lemma, language):
                 kept = tuple(part for part in phrase.modifiers if part not in adjectives)
                 thing = language.definite(phrase._replace(modifiers=kept, conjuncts=(), pronoun=""))
                 stated = language.build(language.table("templates")["identity"], clause, X=thing, Y=adjective)
                 yield stated, "adjective as predicate", "The story describes it so."
+
+
+def _can_be_predicate(word: str, language: Language) -> bool:
+    """Not "the stones were grave", nor "the school was medical"."""
+    lexicon = language.lexicon
+    senses = lexicon.senses(word, "a")
+    if not senses or senses[0][0].domain != "adj.all" or lexicon.verb_of(word):
+        return False
+    uses = {pos: sum(sense.words[word] for sense, _ in lexicon.senses(word, pos)) for pos in ("a", "n")}
+    return uses["a"] >= 1.5 * uses["n"] and word not in language.words("attributive")

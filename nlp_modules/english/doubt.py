@@ -9,7 +9,7 @@ from nlp_modules.english.status import is_run_on
 from nlp_modules.english.tokens import SUBJECTS, Token, subject_of
 from nlp_modules.english.valency import is_whole
 from nlp_modules.lexicon import Lexicon
-from nlp_modules.story import Clause, Kind, Role
+from nlp_modules.story import Clause, Kind, Phrase, Role
 
 CORE = SUBJECTS | {"dobj", "dative", "acomp", "attr", "oprd", "xcomp", "ccomp"}
 # Labels under which the story would not assert the clause, or it would be none.
@@ -25,12 +25,18 @@ def trust_in(verb: Token, clause: Clause, length: int, flaws: int) -> float:
         trust *= LINK_TRUST.get(clause.link, 1)
     if verb.dep == "acl" and verb.head and verb.head.dep == "pobj":
         trust *= 0.8  # "a man on a ladder leaning on a wall": either may lean
+    if verb.tag == "VBP" and clause.subject and _is_third_singular(clause.subject):
+        trust *= 0.65
     if verb.rival and (clause.understood or clause.link == "relative") and not _same_subject(verb):
         trust *= 0.65
     for child in verb.children:
         if child.rival and child.is_word and not child.quoted and not is_run_on(child):
             trust *= 0.8 if child.dep in CORE or child.rival in CORE else 0.97
     return float(trust * (1 if is_whole(clause) else 0.75))
+
+
+def _is_third_singular(subject: Phrase) -> bool:
+    return subject.kind in (Kind.NOUN, Kind.NAME) and not subject.plural and not subject.conjuncts
 
 
 def _same_subject(verb: Token) -> bool:
@@ -55,6 +61,8 @@ def doubt_of(verb: Token, clause: Clause, parent: Clause | None, lexicon: Lexico
         return "its subject comes from a doubtful clause"
     if parent and verb.dep == "conj" and _joined_to_wrong_verb(verb, clause, parent):
         return "it seems joined to the wrong verb"
+    if parent and parent.passive and _lacks_auxiliary(verb, clause):
+        return "its auxiliary is left unsaid"
     if clause.link == "relative" and _gap_unclear(verb, clause, lexicon):
         return "the noun's place in its relative clause is unclear"
     return next((reason for reason, check in CHECKS.items() if check(verb, clause)), "")
@@ -76,6 +84,14 @@ def _joined_to_wrong_verb(verb: Token, clause: Clause, parent: Clause) -> bool:
         return False
     return clause.tense is not parent.tense or any(
         other.tag == verb.tag for other in head.all("xcomp", "advcl")
+    )
+
+
+def _lacks_auxiliary(verb: Token, clause: Clause) -> bool:
+    """'The door was opened and the guests admitted.'"""
+    bare = verb.dep == "conj" and not clause.understood and not verb.child("aux", "auxpass", "dobj")
+    return bare and (
+        verb.tag == "VBN" or (verb.lower.endswith("ed") and verb.lemma not in words("whole_alone"))
     )
 
 
@@ -106,6 +122,12 @@ def _disputed_subject(verb: Token, clause: Clause) -> bool:
 def _inverted(verb: Token, clause: Clause) -> bool:
     subject = subject_of(verb)
     if subject and subject.i > verb.i and verb.lemma not in words("speech_verbs") and not verb.child("expl"):
+        return True
+    if any(
+        child.lower == "there" and child.dep != "expl" and child.i == verb.i - 1 for child in verb.children
+    ):
+        return True
+    if verb.child("expl") and any(child.i < verb.i for child in verb.all("nsubj")):
         return True
     completing = (
         child for child in verb.all("dobj", "acomp", "attr", "oprd", "ccomp") if not is_run_on(child)

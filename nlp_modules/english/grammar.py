@@ -31,7 +31,8 @@ def definite(phrase: Phrase) -> Phrase:
         phrase = phrase._replace(conjuncts=tuple(map(definite, phrase.conjuncts)))
     if phrase.kind is not Kind.NOUN or phrase.owner or phrase.determiner not in ("", *INDEFINITE):
         return phrase
-    if phrase.modifiers and phrase.modifiers[0].head.lemma.startswith(("the ", "a ", "an ")):
+    first = phrase.modifiers[0] if phrase.modifiers else None
+    if first and (first.determiner or first.head.lemma.startswith(("the ", "a ", "an "))):
         return phrase
     if phrase.head.text.istitle() and not phrase.determiner and "person" in phrase.types:
         return phrase  # Mom

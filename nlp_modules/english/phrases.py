@@ -144,6 +144,14 @@ class Phrases:
         text = spell(core)
         lemma = text if kind is Kind.NAME else token.lower if kind is not Kind.NOUN else token.lemma
         plural = token.tag in ("NNS", "NNPS") or token.lower in words("plural_nouns") | PLURAL_PRONOUNS
+        number = (
+            token.lower
+            if token.tag == "CD"
+            else numeral.lower()
+            if "animal" in self._lexicon.types(lemma)
+            else ""
+        )
+        counted = number not in ("", "one", "1")  # "six reindeer"
         phrase = Phrase(
             role,
             kind,
@@ -153,7 +161,7 @@ class Phrases:
             numeral=numeral,
             modifiers=tuple(self._part(child, depth) for child in before),
             tail=tuple(self._part(child, depth) for child in after),
-            plural=plural or (token.tag == "CD" and token.lower not in ("one", "1")),
+            plural=plural or counted,
             types=frozenset({"superlative"}) if token.tag == "JJS" else frozenset(),
             fixed=bool(before) and self._lexicon.knows(f"{before[-1].lower} {token.lemma}", "n"),
             unsure=bool(token.rival),

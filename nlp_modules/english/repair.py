@@ -13,6 +13,7 @@ def repair(sentence: list[Token], lexicon: Lexicon) -> None:
         _verb_taken_for_noun(token, lexicon)
         _past_tense_taken_for_participle(token, lexicon)
         _capitalised_common_noun(token, lexicon)
+        _subject_taken_for_address(token)
         _name_taken_for_second_subject(token)
         _subject_of_the_next_verb(token)
         _speaker_taken_for_object(token, sentence)
@@ -33,7 +34,12 @@ def _rare_verb_taken_for_common(token: Token, lexicon: Lexicon) -> None:
 
 def _verb_taken_for_noun(token: Token, lexicon: Lexicon) -> None:
     """In 'the ring that the maid stole' the tagger sees a stole, though the parser gives it a subject."""
-    lemma = lexicon.verb_of(token.lower) if not token.is_verb and token.child("nsubj") else None
+    if token.is_verb or not token.child("nsubj"):
+        return
+    if token.child("dobj") and lexicon.forms(token.lower, "v"):
+        token.tag, token.lemma = "VBP", token.lower
+        return
+    lemma = lexicon.verb_of(token.lower)
     if (
         lemma is None
         or token.child("det", "aux", "poss")
@@ -62,9 +68,24 @@ def _past_tense_taken_for_participle(token: Token, lexicon: Lexicon) -> None:
 def _capitalised_common_noun(token: Token, lexicon: Lexicon) -> None:
     """'The Lion' of a fable is a lion."""
     if token.tag in ("NNP", "NNPS") and token.child("det", "nummod") and not token.child("compound"):
-        lemma = token.lower if lexicon.senses(token.lower, "n") else lexicon.noun_of(token.lower)
+        lemma = lexicon.noun_of(token.lower) or token.lower
         if lemma and lexicon.types(lemma) & {"person", "animal", "plant"} and token.dep != "compound":
             token.tag, token.lemma, token.entity = "NN" if lemma == token.lower else "NNS", lemma, ""
+
+
+def _subject_taken_for_address(token: Token) -> None:
+    """'Tom shed tears' does not tell Tom to shed them."""
+    verb = token.head
+    if (
+        token.dep != "npadvmod"
+        or token.tag != "NNP"
+        or token.entity == "DATE"
+        or verb is None
+        or subject_of(verb)
+    ):
+        return
+    if (verb.child("aux", "auxpass") or verb).i == token.i + 1:
+        token.dep = "nsubj"
 
 
 def _name_taken_for_second_subject(token: Token) -> None:

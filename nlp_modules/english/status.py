@@ -67,7 +67,7 @@ def status_of(verb: Token, link: str, parent: Clause | None, sentence: list[Toke
             return Status.OPEN, "consequence"
         if child.dep == "parataxis" and child.lemma in words("speech_verbs"):
             return Status.OPEN, "verb:" + child.lemma
-    joined = [verb] * bool(verb.child("conj")) + [verb.head] * (verb.dep == "conj")
+    joined = [verb] * any(other.is_verb for other in verb.all("conj")) + [verb.head] * (verb.dep == "conj")
     if any(word.lower == "or" for one in joined if one for word in one.all("cc")) and not (
         parent and parent.negated
     ):
