@@ -74,10 +74,11 @@ class Ranker:
             return None
         if self._language.words("offensive").intersection(words) - self._story.lemmas:
             return None
-        score = self._fluency.score(text) - self._baseline(chain.source.number)
+        fluency = self._fluency.score(text)
+        score = fluency - self._baseline(chain.source.number)
         merit = (
             chain.confidence
-            * _naturalness(score)
+            * _naturalness(fluency, score)
             * self._clarity(chain.clause, len(words))
             * self._interest(chain, words)
         )
@@ -89,7 +90,7 @@ class Ranker:
 
     def _clarity(self, clause: Clause, length: int) -> float:
         """Short, with no pronoun whose referent the reader must hunt for."""
-        clarity = 0.975 ** max(0, length - EASY_LENGTH) * (0.9 if length < 3 else 1)
+        clarity = 0.96 ** max(0, length - EASY_LENGTH) * (0.9 if length < 3 else 1)
         for phrase in clause.walk():
             if not phrase.head.original:
                 continue
@@ -125,6 +126,13 @@ def _is_garbled(clause: Clause) -> bool:
     return False
 
 
-def _naturalness(score: float) -> float:
-    """From 0.7 to 1: the language model orders sound sentences, but cannot make up for unsound logic."""
-    return 0.7 + 0.3 / (1 + math.exp(-max(-20.0, 3 * score + 1.5)))
+def _naturalness(fluency: float, score: float) -> float:
+    """From 0.6 to 1: the language model orders sound sentences, but cannot make up for unsound logic.
+
+    A low `score` shows a bad step; a low `fluency` also shows a source clause that was misread.
+    """
+    return 0.6 + 0.15 * _squash(3 * score + 1.5) + 0.25 * _squash(6 * fluency)
+
+
+def _squash(value: float) -> float:
+    return (1 + math.tanh(value / 2)) / 2

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from nlp_modules.language import Consequence
 from nlp_modules.module import Context, Module, Relation, Step
-from nlp_modules.story import Clause, Monotone
+from nlp_modules.story import Clause
 
 # The relation, how far readers go along with it, and the reason given to the player.
 OUTCOMES = {
     Consequence.EQUALITY: (Relation.FORWARD, 1.0, "That is the same event, told another way."),
+    Consequence.PARAPHRASE: (Relation.FORWARD, 0.95, "That is the same thing in other words."),
     Consequence.EFFECT: (Relation.FORWARD, 1.0, "That is what comes of it."),
     Consequence.PRECONDITION: (Relation.FORWARD, 1.0, "It could not have happened otherwise."),
     Consequence.EXCLUDES: (Relation.ALTERNATION, 0.97, "The two cannot both be true."),
@@ -17,9 +18,6 @@ OUTCOMES = {
 
 
 def infer(module: Module, book: str, clause: Clause, context: Context) -> Iterator[Step]:
-    """Only what happened has consequences: nothing is inferred under a negation, a hedge or a modal."""
-    if clause.monotone is not Monotone.UP or clause.modal:
-        return
     for inference in context.language.infer(book, clause):
         relation, weight, reason = OUTCOMES[inference.consequence]
         if relation is Relation.FORWARD or not _is_told(inference.clause, clause, context):

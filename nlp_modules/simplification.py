@@ -37,10 +37,14 @@ def _alone(clause: Clause, context: Context) -> Found:
 def _without_details(clause: Clause, context: Context) -> Found:
     language = context.language
     trimmed = clause._replace(
-        phrases=tuple(language.trim(p) if p.monotone is Monotone.UP else p for p in clause.phrases)
+        phrases=tuple(language.trim(p) if _can_trim(p, language) else p for p in clause.phrases)
     )
+    # The phrase after "it was" is the point of a cleft sentence.
+    cleft = clause.verb.lemma in language.words("function_words") and clause.find(Role.CLAUSE)
     adjuncts = [
-        p for p in trimmed.phrases if clause.monotone is Monotone.UP and language.is_adjunct(p, trimmed)
+        p
+        for p in trimmed.phrases
+        if clause.monotone is Monotone.UP and not cleft and language.is_adjunct(p, trimmed)
     ]
     adjuncts = [
         p for p in adjuncts if p.monotone is Monotone.UP or p.marker in language.words("negative_markers")
@@ -58,6 +62,12 @@ def _without_details(clause: Clause, context: Context) -> Found:
             if simpler not in seen:
                 seen.add(simpler)
                 yield simpler, rule, LESS
+
+
+def _can_trim(phrase: Phrase, language: Language) -> bool:
+    """'Was the man with the limp' says nothing once it is 'was the man'."""
+    identifies = phrase.role is Role.COMPLEMENT and language.is_definite(phrase) and not phrase.owner
+    return phrase.monotone is Monotone.UP and not identifies
 
 
 def _drop(phrase: Phrase, adjective: Phrase) -> Phrase:

@@ -1,4 +1,4 @@
-"""How far a clause's parse can be trusted. Watson would rather skip a clause than garble it."""
+"""Say why a clause's parse must be wrong. Watson would rather skip a clause than garble it."""
 
 from itertools import pairwise
 
@@ -9,43 +9,10 @@ from nlp_modules.english.status import is_run_on
 from nlp_modules.english.tokens import SUBJECTS, Token, subject_of
 from nlp_modules.english.valency import is_whole
 from nlp_modules.lexicon import Lexicon
-from nlp_modules.story import Clause, Kind, Phrase, Role
+from nlp_modules.story import Clause, Kind, Role
 
-CORE = SUBJECTS | {"dobj", "dative", "acomp", "attr", "oprd", "xcomp", "ccomp"}
 # Labels under which the story would not assert the clause, or it would be none.
 EMBEDDED = ("ccomp", "xcomp", "dep", "amod", "pcomp")
-PLAIN_SENTENCE = 14
-LINK_TRUST = {"relative": 0.92, "participle": 0.88, "complement": 0.94, "run-on": 0.92}
-
-
-def trust_in(verb: Token, clause: Clause, length: int, flaws: int) -> float:
-    """From 0 to 1, given the length of the clause's sentence and the number of defects in it."""
-    trust = 0.995 ** max(0, length - PLAIN_SENTENCE) * 0.88**flaws
-    if verb.head is None or verb.head.head or verb.dep != "acl":  # a caption's participle is its main verb
-        trust *= LINK_TRUST.get(clause.link, 1)
-    if verb.dep == "acl" and verb.head and verb.head.dep == "pobj":
-        trust *= 0.8  # "a man on a ladder leaning on a wall": either may lean
-    if verb.tag == "VBP" and clause.subject and _is_third_singular(clause.subject):
-        trust *= 0.65
-    if verb.rival and (clause.understood or clause.link == "relative") and not _same_subject(verb):
-        trust *= 0.65
-    for child in verb.children:
-        if child.rival and child.is_word and not child.quoted and not is_run_on(child):
-            trust *= 0.8 if child.dep in CORE or child.rival in CORE else 0.97
-    return float(trust * (1 if is_whole(clause) else 0.75))
-
-
-def _is_third_singular(subject: Phrase) -> bool:
-    return subject.kind in (Kind.NOUN, Kind.NAME) and not subject.plural and not subject.conjuncts
-
-
-def _same_subject(verb: Token) -> bool:
-    """Whichever earlier verb a conjunct hangs on, it has the same subject if only one has been named."""
-    root = [verb, *verb.ancestors()][-1]
-    return (
-        verb.rival == verb.dep == "conj"
-        and sum(w.dep in SUBJECTS and w.i < verb.i for w in root.subtree()) == 1
-    )
 
 
 def doubt_of(verb: Token, clause: Clause, parent: Clause | None, lexicon: Lexicon) -> str:

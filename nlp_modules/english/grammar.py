@@ -22,6 +22,8 @@ def is_quantified(phrase: Phrase) -> bool:
         modifier.head.lemma in ("many", "few", "most", "several", "other") for modifier in phrase.modifiers
     ):
         return True
+    if phrase.head.lemma in ("lot", "deal", "plenty", "number", "bit") and phrase.determiner != "the":
+        return True
     return phrase.determiner not in ("", "the", *INDEFINITE) or phrase.conjunction in ("or", "nor")
 
 

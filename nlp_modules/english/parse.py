@@ -7,7 +7,7 @@ from itertools import groupby
 
 from nlp_modules.english.data import words
 from nlp_modules.english.defects import defects
-from nlp_modules.english.doubt import doubt_of, trust_in
+from nlp_modules.english.doubt import doubt_of
 from nlp_modules.english.gaps import fill_relative, understood_subject
 from nlp_modules.english.links import heads_clause, link_of
 from nlp_modules.english.phrases import Phrases
@@ -15,6 +15,7 @@ from nlp_modules.english.polarity import mark
 from nlp_modules.english.roles import phrases_of
 from nlp_modules.english.status import status_of
 from nlp_modules.english.tokens import Token, subject_of
+from nlp_modules.english.trust import trust_in
 from nlp_modules.english.verb_group import verb_group
 from nlp_modules.lexicon import Lexicon
 from nlp_modules.story import NOWHERE, Clause, Kind, Monotone, Phrase, Role, Tense, Word
@@ -48,7 +49,7 @@ def read_clauses(tokens: list[Token], phrases: Phrases, lexicon: Lexicon) -> tup
                 sentence=token.sentence,
                 parent=parent.number if parent else NOWHERE,
                 doubt=doubt_of(token, clause, parent, lexicon),
-                trust=trust_in(token, clause, len(sentence), flaws),
+                trust=trust_in(token, clause, sentence, flaws),
             )
     return tuple(clauses[token] for token in numbers)
 

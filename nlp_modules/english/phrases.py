@@ -199,13 +199,18 @@ class Phrases:
             return not caption and not self._set_off(child)
         return child.dep not in ("conj", "cc", "case")
 
+    def _is_close(self, apposition: Token) -> bool:
+        """'His friend Holmes' is one name, with no comma and nothing between."""
+        noun = apposition.head
+        return noun is not None and apposition.subtree()[0].i == noun.i + 1 and not self._set_off(apposition)
+
     def _set_off(self, token: Token) -> bool:
         first = token.subtree()[0]
         return any(word.text in ",;:—(" for word in (first, self._tokens[first.i - 1]))
 
     def _part(self, token: Token, depth: int) -> Phrase:
         if token.dep == "appos":
-            return self.build(token, Role.APPOSITION, depth + 1)._replace(fixed=not self._set_off(token))
+            return self.build(token, Role.APPOSITION, depth + 1)._replace(fixed=self._is_close(token))
         if token.dep in ("relcl", "acl", "xcomp", "ccomp", "advcl"):
             droppable = token.dep in ("relcl", "acl") and not token.child("mark") and not is_infinitive(token)
             form = frozenset({"to"} if token.subtree()[0].tag == "TO" else ())

@@ -19,7 +19,7 @@ SUBJECT, OBJECT, POSSESSIVE = range(3)
 VOWEL_SOUND = re.compile(
     r"(?!uni[^mn]|us[aeu]|ut[ei]|ur[ia]|uk|eu|ewe|on[c]?e\b)[aeiou]|hour|hon(?:est|ou?r)|heir|8|1[18]\b", re.I
 )
-LETTER_WITH_VOWEL = re.compile(r"[AEFHILMNORSX][A-Z]{1,2}\b|X-")
+LETTER_WITH_VOWEL = re.compile(r"[AEFHILMNORSX]")
 # Stands for "a" or "an" until the next word is known.
 ARTICLE = "\0"
 
@@ -175,7 +175,8 @@ def _join(said: list[str]) -> str:
     for place, word in enumerate(said[:-1]):
         if word == ARTICLE:
             following = said[place + 1]
-            spelt_out = (following[:2].isupper() and len(following) < 4) or following.startswith("X-")
+            letters = following.split("-")[0]
+            spelt_out = letters.isupper() and len(letters) < 4
             said[place] = "an" if (LETTER_WITH_VOWEL if spelt_out else VOWEL_SOUND).match(following) else "a"
     return (
         " ".join(said)

@@ -111,12 +111,24 @@ def _in_context(verb: Token, link: str, parent: Clause | None, sentence: list[To
         link == "so" and not hypothetical
     ):
         return ASSERTED
-    # "Before anyone noticed" does not say that anyone did.
-    if link == "before" and any(word.lower in words("negative_polarity") for word in verb.subtree()):
+    if link == "before" and _was_forestalled(verb, parent):
         return UNKNOWN
+    if (
+        parent.verb.lemma in words("asking_verbs")
+        and link in ("when", "where")
+        and verb.start > parent.verb.start
+    ):
+        return UNKNOWN  # "never knew when they were safe"
     # "When it rains he stays in" tells of no one rain, and "before he could speak" of no speaking.
     episodic = parent.tense is Tense.PAST or parent.progressive or link in ("while", "as")
     return ASSERTED if link in words("factual_links") and episodic and not hypothetical else UNKNOWN
+
+
+def _was_forestalled(verb: Token, parent: Clause) -> bool:
+    """'Before anyone noticed' and 'sank before it reached port' do not say that it happened."""
+    if verb.lemma in words("completing_verbs") or parent.verb.lemma in words("ending_verbs"):
+        return True
+    return any(word.lower in words("negative_polarity") for word in verb.subtree())
 
 
 def _is_inverted(verb: Token) -> bool:

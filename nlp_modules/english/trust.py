@@ -1,0 +1,74 @@
+"""How likely a clause's parse is to be right, by the signs that went with nonsense in blind readings."""
+
+from collections.abc import Iterator
+from math import prod
+
+from nlp_modules.english.status import is_run_on
+from nlp_modules.english.tokens import SUBJECTS, Token
+from nlp_modules.english.valency import is_whole
+from nlp_modules.story import Clause, Kind, Role
+
+CORE = SUBJECTS | {"dobj", "dative", "acomp", "attr", "oprd", "xcomp", "ccomp"}
+PLAIN_SENTENCE = 14
+LINK_TRUST = {"relative": 0.85, "participle": 0.85, "complement": 0.92, "run-on": 0.9}
+
+
+def trust_in(verb: Token, clause: Clause, sentence: list[Token], flaws: int) -> float:
+    """From 0 to 1; `flaws` is the number of defects in the sentence."""
+    of_sentence = 0.996 ** max(0, len(sentence) - PLAIN_SENTENCE) * 0.86**flaws
+    return float(
+        of_sentence
+        * prod(_disputes(verb, clause))
+        * prod(_risks(verb, clause))
+        * _commas(verb, clause, sentence)
+    )
+
+
+def _disputes(verb: Token, clause: Clause) -> Iterator[float]:
+    if verb.rival and (clause.understood or clause.link == "relative") and not _same_subject(verb):
+        yield 0.5
+    for child in verb.children:
+        if child.rival and child.is_word and not child.quoted and not is_run_on(child):
+            yield 0.78 if child.dep in CORE or child.rival in CORE else 0.97
+
+
+def _same_subject(verb: Token) -> bool:
+    """Whichever earlier verb a conjunct hangs on, it has the same subject if only one has been named."""
+    if not verb.rival == verb.dep == "conj":
+        return False
+    root = [verb, *verb.ancestors()][-1]
+    return sum(word.dep in SUBJECTS and word.i < verb.i for word in root.subtree()) == 1
+
+
+def _risks(verb: Token, clause: Clause) -> Iterator[float]:
+    noun = verb.head if verb.dep == "acl" else None
+    if noun is None or noun.head:  # a caption's participle is its main verb
+        yield LINK_TRUST.get(clause.link, 1)
+    if noun and noun.dep == "pobj":
+        yield 0.8  # "a man on a ladder leaning on a wall": either may lean
+    subject = clause.subject
+    singular = (
+        subject and subject.kind in (Kind.NOUN, Kind.NAME) and not (subject.plural or subject.conjuncts)
+    )
+    if verb.tag == "VBP" and singular:
+        yield 0.6
+    if not is_whole(clause):
+        yield 0.7
+    for phrase in clause.walk():
+        if phrase.role is Role.APPOSITION and (phrase.unsure or phrase.conjuncts or not phrase.nominal):
+            yield 0.6
+        elif phrase.role is Role.COMPOUND and phrase.kind is Kind.VERBATIM:
+            yield 0.85  # a word for which the phrase has no proper place
+
+
+def _commas(verb: Token, clause: Clause, sentence: list[Token]) -> float:
+    """What a comma sets off after the verb is seldom the plain phrase that the parser takes it for."""
+    listed = {part.head.start for phrase in clause.walk() for part in phrase.conjuncts}
+    ends = [
+        phrase.head.start
+        for phrase in clause.walk()
+        if phrase.head.start not in listed and not phrase.pronoun
+    ]
+    end = max(ends, default=0)
+    commas = sum(word.text in ",;—" and verb.start < word.start < end for word in sentence)
+    return (1, 0.85, 0.55)[min(commas, 2)]
