@@ -19,8 +19,8 @@ from generation.resources.verb_uses import Sighting
 from nlp_modules.english.lexicon import load_lexicon
 from nlp_modules.english.rules.book import SENSE_SHARE
 from nlp_modules.english.senses import Senses, Vectors, unit_vectors
-from nlp_modules.lexical_sets import LexicalSets, Use
 from nlp_modules.lexicon import Lexicon
+from nlp_modules.words.lexical_sets import LexicalSets, Use
 
 
 def held_out(sighting: Sighting) -> bool:

@@ -20,7 +20,7 @@ TWIN_OVERLAP = 0.7
 
 
 def select(
-    candidates: Sequence[Candidate], top: int, seed: str, fits: Callable[[Candidate], bool]
+    candidates: Sequence[Candidate], top: int, seed: int, fits: Callable[[Candidate], bool]
 ) -> list[Candidate]:
     """`fits` is a costly check, so it is put only to a candidate that is about to be chosen."""
     random = Random(seed)

@@ -56,7 +56,7 @@ class Watson:
         story = self.analyse(text)
         context = Context(story, self.language, told_on)
         candidates = Ranker(context, self.fluency).rank(grow(context, chosen, depth=DEPTH, wanted=top))
-        best = select(candidates, top, text, Fit(self.masked, self.language, budget=max(top, 10)))
+        best = select(candidates, top, story.seed, Fit(self.masked, self.language, budget=max(top, 10)))
         return Study(
             text,
             story.language,

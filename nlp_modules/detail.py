@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from nlp_modules import everyday
-from nlp_modules.everyday import Contrast, contrasts, entries, is_free, kinds_of, listed, pick
-from nlp_modules.guesses import circumstances, statements
 from nlp_modules.language import Language
 from nlp_modules.module import Context, Module, Relation, Step
 from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Tense, Word
+from nlp_modules.variety import pick
+from nlp_modules.word_lists import entries
+from nlp_modules.words import everyday
+from nlp_modules.words.everyday import Contrast, contrasts, is_free, kinds_of, listed
+from nlp_modules.words.guesses import circumstances, statements
 
 DESCRIBED = (Role.SUBJECT, Role.OBJECT, Role.OBLIQUE, Role.RECIPIENT)
 # WordNet knows a Lucy and a Hercules; only the rarer name is taken to mean its famous bearer.

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from nlp_modules.categories import Category, categories, categories_of
 from nlp_modules.language import Language
 from nlp_modules.lexicon import CACHED_WORDS
 from nlp_modules.module import Context, Module, Relation, Step
-from nlp_modules.replacement import (
+from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Word
+from nlp_modules.words.categories import Category, categories, categories_of
+from nlp_modules.words.replacement import (
     OLD_SHARE,
     everyday_words,
     free_nouns,
@@ -21,8 +22,7 @@ from nlp_modules.replacement import (
     mentions,
     renamed,
 )
-from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Word
-from nlp_modules.substitutes import UNLISTED, Swap, quality_swaps, shared_sense, verb_swaps
+from nlp_modules.words.substitutes import UNLISTED, Swap, quality_swaps, shared_sense, verb_swaps
 
 CONCRETE = frozenset({"person", "animal", "thing", "place", "plant"})
 COMMONER_BY = 0.3

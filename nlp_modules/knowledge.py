@@ -4,14 +4,14 @@ and "Edvard Munch was a Norwegian painter".
 
 from collections.abc import Iterator
 
-from nlp_modules.celebrities import Celebrity, celebrities, plain
-from nlp_modules.facts import APART, FALSE, OPEN, TRUE, Fact, descriptions, stated
-from nlp_modules.geography import cities, features, nationalities
-from nlp_modules.makers import authorship, retellings
 from nlp_modules.module import Context, Module, Step
 from nlp_modules.story import Clause, Kind, Phrase, Role, Tense
 from nlp_modules.word_lists import listed
-from nlp_modules.works import Work, works
+from nlp_modules.world.celebrities import Celebrity, celebrities, plain
+from nlp_modules.world.facts import APART, FALSE, OPEN, TRUE, Fact, descriptions, stated
+from nlp_modules.world.geography import cities, features, nationalities
+from nlp_modules.world.makers import authorship, retellings
+from nlp_modules.world.works import Work, works
 
 REASONS = {
     TRUE: "That is common knowledge.",

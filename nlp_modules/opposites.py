@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from nlp_modules import everyday
-from nlp_modules.everyday import Quality, by_word, is_free, kinds_of, listed, reword
 from nlp_modules.lexicon import CACHED_WORDS, Lexicon, Pos
 from nlp_modules.module import Context, Module, Relation, Step
 from nlp_modules.story import Clause, Kind, Phrase, Role, Word
+from nlp_modules.words import everyday
+from nlp_modules.words.everyday import Quality, by_word, is_free, kinds_of, listed, reword
 
 # WordNet's antonym is taken when it is the antonym of this much of the word's use, and is this common.
 ANTONYM_SHARE = 0.75

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from nlp_modules.gazetteer import Gazetteer, Site, gazetteer
-from nlp_modules.indoors import settings
 from nlp_modules.language import Language
 from nlp_modules.module import Context, Module, Relation, Step
 from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Tense, Word
-from nlp_modules.variety import some
-from nlp_modules.whereabouts import Use, mentions
+from nlp_modules.variety import pick
 from nlp_modules.word_lists import listed
+from nlp_modules.world.gazetteer import Gazetteer, Site, gazetteer
+from nlp_modules.world.indoors import settings
+from nlp_modules.world.whereabouts import Use, mentions
 
 TRUE, FALSE, OPEN = Relation.FORWARD, Relation.ALTERNATION, Relation.INDEPENDENT
 OUTCOMES = {
@@ -92,12 +92,12 @@ def _wider(phrase: Phrase, site: Site, use: Use, context: Context) -> Found:
         else:
             continue
         yield reword(phrase, holder.name, use, context), TRUE, f"{site.name} in {holder.name}"
-        for rival in some(atlas.rivals(holder, context.story), 1, context):
+        for rival in pick(atlas.rivals(holder, context.story), 1, context.story):
             yield reword(phrase, rival.name, use, context), FALSE, f"{site.name} not in {rival.name}"
 
 
 def _rivals(phrase: Phrase, site: Site, use: Use, context: Context) -> Found:
-    for rival in some(gazetteer(context.language).rivals(site, context.story), 1, context):
+    for rival in pick(gazetteer(context.language).rivals(site, context.story), 1, context.story):
         yield _moved(phrase, rival.name, use, context), FALSE, f"{site.name} is not {rival.name}"
 
 
@@ -108,7 +108,7 @@ def _narrower(phrase: Phrase, site: Site, use: Use, context: Context) -> Found:
     famous = atlas.famous["countries" if site.kind == "continents" else "cities"]
     inner = [one.name for one in famous if site.name in one.within]
     rural = site.kind != "continents" and context.story.lemmas & listed(context.language, "places.uses.rural")
-    for name in some(inner, 2, context) if not rural else ():
+    for name in pick(inner, 2, context.story) if not rural else ():
         yield _moved(phrase, name, use, context), OPEN, f"{name} in {site.name}"
     if site.kind in ("countries", "states") and inner and not rural and use is not Use.WITHIN:
         yield _a_city_in(phrase, site.name, use, context), OPEN, f"city in {site.name}"
@@ -153,8 +153,8 @@ def _a_city_in(phrase: Phrase, name: str, use: Use, context: Context) -> Phrase:
 def _part_of(phrase: Phrase, site: Site, context: Context) -> Phrase:
     """ "The south of Spain", "the centre of Oslo"."""
     table = context.language.table("places")
-    (part,) = some(
-        table["wordings"]["parts_of_city" if site.kind == "cities" else "parts_of_country"], 1, context
+    (part,) = pick(
+        table["wordings"]["parts_of_city" if site.kind == "cities" else "parts_of_country"], 1, context.story
     )
     whole = gazetteer(context.language).phrase(site.name, Role.OBLIQUE, table["wordings"]["of"])
     return Phrase(

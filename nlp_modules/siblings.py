@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from nlp_modules import everyday
-from nlp_modules.everyday import Contrast, by_word, is_free, kinds_of, listed, pick, reword
 from nlp_modules.module import Context, Module, Relation, Step
 from nlp_modules.story import Clause, Kind, Phrase, Role, Word
+from nlp_modules.variety import pick
+from nlp_modules.words import everyday
+from nlp_modules.words.everyday import Contrast, by_word, is_free, kinds_of, listed, reword
 
 
 @dataclass(frozen=True)

@@ -198,6 +198,8 @@ class Story(NamedTuple):
     pronouns: tuple[Pronoun, ...]
     names: tuple[str, ...]
     lemmas: frozenset[str]
+    seed: int
+    """For all chance in deducing from it. Case, spacing and punctuation do not change it."""
 
 
 def _swap(phrases: tuple[Phrase, ...], old: Phrase, new: Phrase | None) -> tuple[Phrase, ...]:

@@ -7,7 +7,8 @@ from functools import cache
 
 from nlp_modules.language import Language
 from nlp_modules.module import Context, Module, Relation, Step
-from nlp_modules.replacement import (
+from nlp_modules.story import Clause, Phrase
+from nlp_modules.words.replacement import (
     OLD_SHARE,
     differs,
     everyday_words,
@@ -18,8 +19,7 @@ from nlp_modules.replacement import (
     mentions,
     renamed,
 )
-from nlp_modules.story import Clause, Phrase
-from nlp_modules.substitutes import UNLISTED, Swap, quality_swaps, read_groups, shared_sense, verb_swaps
+from nlp_modules.words.substitutes import UNLISTED, Swap, quality_swaps, read_groups, shared_sense, verb_swaps
 
 # A listed noun is replaced only if the sense that it shares has this much of its use in the clause.
 LISTED_SHARE = 0.3

@@ -5,13 +5,13 @@ and "Tom rang before Ann left".
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from nlp_modules.events import Order, bare, orders
 from nlp_modules.module import Context, Module, Relation, Step
-from nlp_modules.moments import FALSE, OPEN, TRUE, Claim, claims, dated_claims
 from nlp_modules.story import Clause, Monotone, Role, Tense
-from nlp_modules.time_phrases import Told, times
-from nlp_modules.variety import some
+from nlp_modules.variety import pick
 from nlp_modules.word_lists import listed
+from nlp_modules.world.events import Order, bare, orders
+from nlp_modules.world.moments import FALSE, OPEN, TRUE, Claim, claims, dated_claims
+from nlp_modules.world.time_phrases import Told, times
 
 # The rules that need the day of telling begin with this. Their pairs must be shown with that day.
 DATED = "dated:"
@@ -60,7 +60,9 @@ class Time(Module):
         for relation, reason in REASONS.items():
             if relation is not TRUE and not _can_judge(relation, told, context):
                 continue
-            for claim in some([one for one in suitable if one.relation is relation], self.wordings, context):
+            for claim in pick(
+                [one for one in suitable if one.relation is relation], self.wordings, context.story
+            ):
                 form = (
                     claim.form.replace("length", "object")
                     if told.phrases[0].role is Role.OBJECT
@@ -96,7 +98,7 @@ def _arrangements(order: Order, context: Context) -> Iterator[tuple[Clause, str,
     slow = {first.verb.lemma, second.verb.lemma} & listed(context.language, "time.order.slow_verbs")
     if order.ground == "link" and not (timed or slow):
         # The same gap is open in the right order and false in the wrong one.
-        (gap,) = some(words["gaps"], 1, context)
+        (gap,) = pick(words["gaps"], 1, context.story)
         yield second, f"{gap} {after}", first, OPEN
         yield first, f"{gap} {before}", second, OPEN
         yield second, f"{gap} {before}", first, FALSE

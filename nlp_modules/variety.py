@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import TypeVar
 from zlib import crc32
 
-from nlp_modules.module import Context
+from nlp_modules.story import Story
 
 T = TypeVar("T")
 
 
-def some(choices: Sequence[T], count: int, context: Context) -> list[T]:
-    if len(choices) <= count:
-        return list(choices)
-    start, stride = crc32(context.story.text[:200].encode(errors="replace")), len(choices) // count
-    return [choices[(start + n * stride) % len(choices)] for n in range(count)]
+def pick(options: Sequence[T], count: int, story: Story, salt: object = "") -> list[T]:
+    """Another `salt` gives another choice within one story."""
+    if len(options) <= count:
+        return list(options)
+    left, seed = list(options), crc32(str(salt).encode(errors="replace"), story.seed)
+    return [left.pop(seed // (turn + 1) % len(left)) for turn in range(count)]

@@ -13,8 +13,8 @@ from spacy.tokens import Doc
 
 from generation.resources import corpus
 from nlp_modules.english.usage import use_in_tree
-from nlp_modules.lexical_sets import Use
 from nlp_modules.lexicon import Lexicon
+from nlp_modules.words.lexical_sets import Use
 
 # Short sentences parse best, and give the most verbs for the time spent.
 LONGEST = 24

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
+from zlib import crc32
 
 from nlp_modules.english import data, grammar, order, polarity, valency
 from nlp_modules.english.anaphora import resolve
@@ -22,8 +23,8 @@ from nlp_modules.english.times import read_time, say_time
 from nlp_modules.english.tokens import Token, spell
 from nlp_modules.errors import NoClause
 from nlp_modules.language import Inference
-from nlp_modules.lexical_sets import LexicalSets
 from nlp_modules.story import Clause, Phrase, Pronoun, Span, Story
+from nlp_modules.words.lexical_sets import LexicalSets
 
 _pattern = cache(read_pattern)
 
@@ -48,7 +49,9 @@ class English:
     def __init__(self, *, parser: Path, second_parser: Path, lexicon: Path) -> None:
         self.lexicon = load_lexicon(lexicon)
         self.parser = Parser(parser, second_parser, self.lexicon)
-        self.senses = Senses(self.lexicon, LexicalSets(LEXICAL_SETS), unit_vectors(self.parser.vocab.get_vector))
+        self.senses = Senses(
+            self.lexicon, LexicalSets(LEXICAL_SETS), unit_vectors(self.parser.vocab.get_vector)
+        )
         realiser = Realiser(self.lexicon)
         self.realise, self.say, self.say_verb = realiser.realise, realiser.say, realiser.say_verb
         self.embed = partial(embed, realiser=realiser)
@@ -65,9 +68,10 @@ class English:
             text,
             self.code,
             tuple(map(self._join_predicate, clauses)),
-            tuple(Pronoun(_span(pronoun), noun and _span(noun)) for pronoun, noun in links.items()),
+            tuple(Pronoun(_span(pronoun), _span(noun) if noun else None) for pronoun, noun in links.items()),
             _names(tokens),
             frozenset(form for token in tokens for form in (token.lemma, token.lower)),
+            crc32(" ".join(token.lower for token in tokens if token.text.isalnum()).encode()),
         )
 
     def infer(self, book: str, clause: Clause) -> Iterator[Inference]:

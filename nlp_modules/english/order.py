@@ -43,8 +43,8 @@ def _moved_adverbials(clause: Clause, subject: Phrase) -> Iterator[tuple[str, Cl
             and not clausal
             and not _refers_back(clause)
         ):
-            rest = tuple(phrase for phrase in clause.phrases if not phrase.fronted)
-            yield "adverbial last", clause._replace(phrases=(*rest, fronted[0]._replace(fronted=False)))
+            others = tuple(phrase for phrase in clause.phrases if not phrase.fronted)
+            yield "adverbial last", clause._replace(phrases=(*others, fronted[0]._replace(fronted=False)))
         return
     for phrase in clause.phrases:
         if _sets_the_scene(phrase, clause) and all(part.entity != subject.entity for part in phrase.walk()):

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nlp_modules.english.usage import WORDNET_FRAMES, filler, use_in_clause
-from nlp_modules.lexical_sets import LexicalSets, Slot, Use
 from nlp_modules.lexicon import CACHED_WORDS, Lexicon, Sense
 from nlp_modules.story import Clause, Phrase
+from nlp_modules.words.lexical_sets import LexicalSets, Slot, Use
 
 Vector = NDArray[np.float32]
 Vectors = Callable[[str], Vector | None]

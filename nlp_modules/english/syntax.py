@@ -35,8 +35,8 @@ class Parser:
         self._first = spacy.load(first, exclude=["senter"])
         self._second = spacy.load(second, exclude=["senter", "ner"])
         # "self-contained" is one word to every module.
-        infixes = [pattern for pattern in self._first.Defaults.infixes or () if "-|–|—" not in pattern]
-        self._first.tokenizer.infix_finditer = compile_infix_regex([*infixes, "—|--"]).finditer  # type: ignore[attr-defined]
+        infixes = [pattern for pattern in self._first.Defaults.infixes or () if "-|–|—" not in str(pattern)]
+        self._first.tokenizer.infix_finditer = compile_infix_regex([*infixes, "—|--"]).finditer  # type: ignore[union-attr]
         self.vocab = self._first.vocab
 
     def parse(self, text: str) -> list[Token]:

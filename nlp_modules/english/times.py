@@ -7,7 +7,7 @@ from typing import Any
 
 from nlp_modules.english.data import split, table
 from nlp_modules.story import Kind, Phrase, Role, Word
-from nlp_modules.when import DAY, When
+from nlp_modules.world.when import DAY, When
 
 Fields = dict[str, Any]
 Reader = Callable[[re.Match[str], Fields], Fields | None]

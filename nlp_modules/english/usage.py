@@ -3,9 +3,9 @@
 from typing import Any
 
 from nlp_modules.english.data import words
-from nlp_modules.lexical_sets import Use
 from nlp_modules.lexicon import Lexicon
 from nlp_modules.story import Clause, Kind, Phrase, Role
+from nlp_modules.words.lexical_sets import Use
 
 PERSON = "<person>"
 NAME_FILLERS = {"PERSON": PERSON, "GPE": "<place>", "LOC": "<place>", "FAC": "<place>", "ORG": "<group>"}

@@ -4,8 +4,8 @@ import pytest
 
 from nlp_modules.detail import Detail
 from nlp_modules.english.rules.template import read_template
-from nlp_modules.guesses import read_guesses
 from nlp_modules.module import Context
+from nlp_modules.words.guesses import read_guesses
 
 NAMES = ["Tom", "Lucy", "Peter", "Anna", "Mark", "Kate", "David", "Emma", "Paul", "Sarah", "John", "Alice"]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from nlp_modules.categories import categories, possible_categories
+from nlp_modules.words.categories import categories, possible_categories
 
 
 @pytest.mark.parametrize(

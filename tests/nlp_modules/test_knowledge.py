@@ -1,8 +1,8 @@
 import pytest
 
-from nlp_modules.celebrities import celebrities
 from nlp_modules.knowledge import Knowledge
-from nlp_modules.works import genres, titles
+from nlp_modules.world.celebrities import celebrities
+from nlp_modules.world.works import genres, titles
 
 SCREAM = "Edvard Munch's painting The Scream was stolen from an Oslo museum."
 NOVEL = "Tom read a novel by Dickens."

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from nlp_modules.english.compile_places import TARGET, compile_gazetteer
-from nlp_modules.gazetteer import gazetteer
 from nlp_modules.place import Place
+from nlp_modules.world.gazetteer import gazetteer
 
 
 @pytest.mark.parametrize(

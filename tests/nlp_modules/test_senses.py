@@ -4,8 +4,8 @@ from generation.resources import Resources, lexical_sets, verb_uses
 from generation.resources.verb_uses import Sentence
 from nlp_modules.english.senses import unit_vectors
 from nlp_modules.english.usage import use_in_clause
-from nlp_modules.lexical_sets import LexicalSets, Use
 from nlp_modules.story import Role
+from nlp_modules.words.lexical_sets import LexicalSets, Use
 
 USES = [
     ("Sherlock Holmes read a letter.", Use("read", "object", "", "<person>", "letter")),

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from nlp_modules.english.rules.pattern import read_pattern
-from nlp_modules.replacement import everyday_words
+from nlp_modules.words.replacement import everyday_words
 
 
 @pytest.mark.parametrize(

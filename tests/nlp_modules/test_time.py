@@ -5,7 +5,7 @@ import pytest
 from nlp_modules.english.times import read_time
 from nlp_modules.module import Context
 from nlp_modules.time import DATED, Time
-from nlp_modules.when import DAY, YEAR, When
+from nlp_modules.world.when import DAY, YEAR, When
 
 WEDNESDAY = date(2027, 1, 13)
 THEFT = "The jewels were stolen on 3 March 1895."
@@ -17,8 +17,8 @@ DOCTOR = "The doctor locked the door after the patient left."
     [
         (DOCTOR, "The patient left before the doctor locked the door.", "E"),
         (DOCTOR, "The patient left after the doctor locked the door.", "C"),
-        (DOCTOR, "The doctor locked the door two minutes after the patient left.", "N"),
-        (DOCTOR, "The doctor locked the door two minutes before the patient left.", "C"),
+        (DOCTOR, "The doctor locked the door five minutes after the patient left.", "N"),
+        (DOCTOR, "The doctor locked the door five minutes before the patient left.", "C"),
         ("When Tom came home, he fed his dog.", "Tom came home before he fed his dog.", "E"),
         ("Tom found the ring that Ann had lost.", "Ann lost the ring before Tom found it.", "E"),
         ("The police arrived. The thief had escaped.", "The police arrived before the thief escaped.", "C"),

@@ -4,24 +4,20 @@ The opposites, siblings and detail modules draw on the same sets, so that no wor
 The notation is explained in the language's everyday.toml.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from typing import Any, NamedTuple, TypeVar
-from zlib import crc32
+from typing import Any, NamedTuple
 
 from nlp_modules.language import Language
 from nlp_modules.module import Context
 from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Story, Word
+from nlp_modules.variety import pick
+from nlp_modules.word_lists import entries
 
 HUMAN = frozenset({"person", "male", "female"})
 # The semantic types that are right often enough to stand in for a noun that is not listed.
 TRUSTED = frozenset({"clothing", "building", "time"})
 ALONE, ANY = "alone", "any"
-T = TypeVar("T")
-
-
-def entries(text: str) -> list[str]:
-    return [entry.replace("_", " ") for entry in text.split()]
 
 
 class Fits(NamedTuple):
@@ -143,14 +139,6 @@ def kinds_of(phrase: Phrase | None, language: Language) -> frozenset[str]:
     if phrase.owner:
         kinds |= {"owned"}
     return kinds if phrase.kind is Kind.NOUN else kinds | {phrase.kind.value}
-
-
-def pick(options: Sequence[T], count: int, story: Story, salt: object) -> list[T]:
-    """A few of the options: always the same for one story and salt, but others for another."""
-    if len(options) <= count:
-        return list(options)
-    left, seed = list(options), crc32(f"{salt}{story.text}".encode(errors="replace"))
-    return [left.pop(seed // (turn + 1) % len(left)) for turn in range(count)]
 
 
 def is_plain_fact(clause: Clause) -> bool:

@@ -6,11 +6,11 @@ To be in Paris is to be in France, but to leave Paris is not to leave France.
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from nlp_modules.gazetteer import Site, gazetteer
 from nlp_modules.language import Language
 from nlp_modules.module import Context
 from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role
 from nlp_modules.word_lists import listed
+from nlp_modules.world.gazetteer import Site, gazetteer
 
 HAS_ORIGIN = frozenset({"person", "text", "thing", "food", "drink"})
 

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 
 from nlp_modules.language import Language
 from nlp_modules.lexicon import CACHED_WORDS, Pos, Sense
-from nlp_modules.replacement import OLD_SHARE, differs, everyday_words, likeliest, listed, mentions
 from nlp_modules.story import Clause, Kind, Phrase, Role, Word
+from nlp_modules.words.replacement import OLD_SHARE, differs, everyday_words, likeliest, listed, mentions
 
 Section = Literal["synonyms", "hypernyms"]
 

@@ -9,10 +9,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from nlp_modules.everyday import Fits, contrasts, entries, frame_of, kinds_of, listed, pick, words_of
 from nlp_modules.language import Language
 from nlp_modules.module import Context
 from nlp_modules.story import Clause, Kind, Phrase, Role, Tense
+from nlp_modules.variety import pick
+from nlp_modules.word_lists import entries
+from nlp_modules.words.everyday import Fits, contrasts, frame_of, kinds_of, listed, words_of
 
 OLD_YEAR = re.compile(r"1[0-8]\d\d|19[0-4]\d")
 CACHED_STORIES = 32

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from nlp_modules.celebrities import celebrities, plain
-from nlp_modules.facts import FALSE, OPEN, TRUE, Fact, is_taken_up, nationals, noun_phrase, stated
 from nlp_modules.module import Context
 from nlp_modules.story import Clause, Kind, Monotone, Role, Tense
-from nlp_modules.variety import some
-from nlp_modules.works import Work, genres, name_phrase, titles
+from nlp_modules.variety import pick
+from nlp_modules.world.celebrities import celebrities, plain
+from nlp_modules.world.facts import FALSE, OPEN, TRUE, Fact, is_taken_up, nationals, noun_phrase, stated
+from nlp_modules.world.works import Work, genres, name_phrase, titles
 
 
 def authorship(work: Work, clause: Clause, context: Context) -> Iterator[Fact]:
@@ -70,7 +70,7 @@ def retellings(work: Work, clause: Clause, context: Context) -> Iterator[Fact]:
             and celebrities(language).find(name) == work.famous
             and plain(title) not in plain(context.story.text)
         ]
-        for title in some(theirs, 1, context):
+        for title in pick(theirs, 1, context.story):
             yield Fact(
                 rest.swap(phrase, name_phrase(title, phrase.role, phrase.marker)), OPEN, "which work", 0.92
             )
@@ -82,6 +82,6 @@ def _rivals(work: Work, context: Context) -> list[str]:
         return []
     people = celebrities(context.language)
     named = {people.find(name) for name in context.story.names}
-    return some(
-        [name for name in people.colleagues(work.famous) if people.find(name) not in named], 1, context
+    return pick(
+        [name for name in people.colleagues(work.famous) if people.find(name) not in named], 1, context.story
     )

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from nlp_modules.language import Language
 from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role
-from nlp_modules.when import When
 from nlp_modules.word_lists import listed
+from nlp_modules.world.when import When
 
 
 class Told(NamedTuple):

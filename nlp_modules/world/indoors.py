@@ -6,7 +6,7 @@ from functools import cache
 from nlp_modules.language import Language
 from nlp_modules.module import Context, Relation
 from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Word
-from nlp_modules.variety import some
+from nlp_modules.variety import pick
 from nlp_modules.word_lists import listed
 
 # How each list of places stands to "indoors" and to "outdoors".
@@ -32,7 +32,7 @@ def settings(phrase: Phrase, clause: Clause, context: Context) -> Iterator[tuple
     if key in listed(language, "places.everyday.any_floor") and context.story.lemmas.isdisjoint(
         wordings["floors"]
     ):
-        said += [(floor, Relation.INDEPENDENT) for floor in some(wordings["floors"], 1, context)]
+        said += [(floor, Relation.INDEPENDENT) for floor in pick(wordings["floors"], 1, context.story)]
     for word, relation in said:
         adverb = Phrase(Role.ADVERBIAL, Kind.ADVERB, Word.new(word), types=frozenset({"place"}))
         yield adverb, relation, f"{key}:{word}"

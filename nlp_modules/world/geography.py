@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from functools import cache
 
-from nlp_modules.facts import APART, FALSE, OPEN, TRUE, Fact, noun_phrase, other_countries, stated
-from nlp_modules.gazetteer import gazetteer
 from nlp_modules.language import Language
 from nlp_modules.module import Context, Relation
 from nlp_modules.story import NOWHERE, Clause, Monotone, Phrase, Role, Tense
-from nlp_modules.variety import some
-from nlp_modules.whereabouts import mentions
+from nlp_modules.variety import pick
 from nlp_modules.word_lists import listed
+from nlp_modules.world.facts import APART, FALSE, OPEN, TRUE, Fact, noun_phrase, other_countries, stated
+from nlp_modules.world.gazetteer import gazetteer
+from nlp_modules.world.whereabouts import mentions
 
 
 def _true_and_false(true: str, false: list[str]) -> list[tuple[str, Relation]]:
@@ -40,7 +40,7 @@ def features(name: Phrase, clause: Clause, context: Context) -> Iterator[Fact]:
         return
     table = context.language.table("knowledge")
     if context.is_source(clause) and kind not in name.head.lemma.lower():
-        for noun, relation in _true_and_false(kind, some(table["false_kinds"][kind], 1, context)):
+        for noun, relation in _true_and_false(kind, pick(table["false_kinds"][kind], 1, context.story)):
             yield Fact(
                 _is(name, noun_phrase(noun, context), clause, context), relation, f"kind:{kind}", APART
             )
@@ -126,7 +126,7 @@ def _origins(country: str, context: Context) -> Iterator[tuple[str, Relation]]:
     yield from _true_and_false(country, other_countries(country, context))
     if not any(country in site.within for site in atlas.mentioned(context.story)):
         towns = [site.name for site in atlas.famous["cities"] if country in site.within]
-        yield from ((town, OPEN) for town in some(towns, 1, context))
+        yield from ((town, OPEN) for town in pick(towns, 1, context.story))
 
 
 def _from(phrase: Phrase, place: str, clause: Clause, context: Context) -> Clause | None:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from nlp_modules.celebrities import Celebrity, celebrities, plain
 from nlp_modules.language import Language
 from nlp_modules.story import Clause, Kind, Phrase, Role, Word
+from nlp_modules.world.celebrities import Celebrity, celebrities, plain
 
 
 class Work(NamedTuple):

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nlp_modules.celebrities import Celebrity
-from nlp_modules.gazetteer import gazetteer
 from nlp_modules.module import Context, Relation
 from nlp_modules.story import Clause, Kind, Phrase, Role, Tense, Word
-from nlp_modules.variety import some
+from nlp_modules.variety import pick
+from nlp_modules.world.celebrities import Celebrity
+from nlp_modules.world.gazetteer import gazetteer
 
 TRUE, FALSE, OPEN = Relation.FORWARD, Relation.ALTERNATION, Relation.INDEPENDENT
 
@@ -57,13 +57,13 @@ def other_countries(country: str, context: Context) -> list[str]:
         for name in group
     }
     rivals = [one.name for one in atlas.rivals(site, context.story) if one.name not in close]
-    return some(rivals, 1, context)
+    return pick(rivals, 1, context.story)
 
 
 def descriptions(person: Celebrity, context: Context) -> Iterator[tuple[Phrase, Relation]]:
     trade = context.language.table("knowledge")["trades"][person.trade]
     yield noun_phrase(trade.get("wider", person.trade), context), TRUE
-    for rival in some(trade["rivals"], 1, context):
+    for rival in pick(trade["rivals"], 1, context.story):
         yield noun_phrase(rival, context, person.country), FALSE
     yield from nationals(person.trade, person, context)
 

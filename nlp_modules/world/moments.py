@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from typing import Any, NamedTuple
 
 from nlp_modules.module import Relation
-from nlp_modules.when import DAY, MONTH, WEEK, YEAR, When
+from nlp_modules.world.when import DAY, MONTH, WEEK, YEAR, When
 
 TRUE, FALSE, OPEN = Relation.FORWARD, Relation.ALTERNATION, Relation.INDEPENDENT
 # A claim is open only if this share of the story's stretch lies inside it, and as much outside.

@@ -1,0 +1,1 @@
+"""What the modules that swap a word draw on: categories, substitutes, contrasts and lexical sets."""

@@ -1,0 +1,1 @@
+"""What the time, place and knowledge modules know of the world."""
