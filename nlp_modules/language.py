@@ -4,16 +4,17 @@ from collections.abc import Iterator, Mapping
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
 
-from nlp_modules.lexical_sets import LexicalSets
 from nlp_modules.lexicon import Lexicon, Sense
 from nlp_modules.story import Clause, Phrase, Story
-from nlp_modules.when import When
+from nlp_modules.words.lexical_sets import LexicalSets
+from nlp_modules.world.when import When
 
 
 class Consequence(StrEnum):
     """The paper's three types of inference, and two that make the other labels."""
 
     EQUALITY = "equality"  # the same event in other words
+    PARAPHRASE = "paraphrase"
     EFFECT = "effect"
     PRECONDITION = "precondition"
     EXCLUDES = "excludes"
