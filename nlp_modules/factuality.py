@@ -20,6 +20,8 @@ class Factuality(Module):
     starts_from = frozenset({Relation.FORWARD, Relation.ALTERNATION, Relation.INDEPENDENT})
 
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
+        if clause.ground and not context.language.is_whole(clause):
+            return
         if clause.status is Status.OPEN:
             yield from self._open(clause, context)
             return
@@ -45,8 +47,11 @@ class Factuality(Module):
         told = sum(other.verb.lemma == clause.verb.lemma for other in context.story.clauses) > 1
         if not confidence or (told and clause.verb.lemma not in context.language.words("function_words")):
             return
-        # The rest of the story usually tells how a wish or an attempt turned out.
-        confidence *= 0.85 ** min(2, context.story.clauses[-1].sentence - clause.sentence)
+        # Whatever the story goes on to say usually tells how a wish or an attempt turned out.
+        if verb and any(
+            later.status is Status.ASSERTED for later in context.story.clauses[clause.number + 1 :]
+        ):
+            return
         if clause.modal in ("", "will", "would"):
             fact = clause._replace(modal="") if clause.tense is Tense.PAST else clause
             yield self.step(

@@ -109,7 +109,9 @@ def _suits(category: Category, phrase: Phrase, clause: Clause, language: Languag
         return False
     if category.bound and not phrase.owner:
         return False
-    if category.vague and (phrase.role is Role.COMPLEMENT or phrase.owner):
+    # "Had a wife" is no more "had a woman" than "his wife" is "his woman".
+    had = phrase.role is Role.OBJECT and clause.verb.lemma in language.words("function_words")
+    if category.vague and (phrase.role is Role.COMPLEMENT or phrase.owner or had):
         return False
     if category.indefinite and (phrase.role is not Role.SUBJECT or language.is_definite(phrase)):
         return False

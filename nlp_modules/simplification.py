@@ -57,7 +57,7 @@ def _without_details(clause: Clause, context: Context) -> Found:
         barer = shorter
         for phrase in shorter.walk():
             for adjective in _adjectives(phrase, context):
-                barer = barer._replace(phrases=tuple(_drop(part, adjective) for part in barer.phrases))
+                barer = barer.swap(adjective, None)
         for simpler, rule in ((shorter, "drop phrases"), (barer, "drop adjectives")):
             if simpler not in seen:
                 seen.add(simpler)
@@ -68,10 +68,6 @@ def _can_trim(phrase: Phrase, language: Language) -> bool:
     """'Was the man with the limp' says nothing once it is 'was the man'."""
     identifies = phrase.role is Role.COMPLEMENT and language.is_definite(phrase) and not phrase.owner
     return phrase.monotone is Monotone.UP and not identifies
-
-
-def _drop(phrase: Phrase, adjective: Phrase) -> Phrase:
-    return phrase.swap(next((part for part in phrase.walk() if part == adjective), adjective), None)
 
 
 def _adjectives(phrase: Phrase, context: Context) -> list[Phrase]:

@@ -120,6 +120,9 @@ class Phrase(NamedTuple):
         """A copy with an inner phrase replaced or, for None, dropped."""
         if not (self.owner or self.modifiers or self.tail or self.conjuncts):
             return self
+        # What holds no `old` stays the same object, so that one swap can follow another.
+        if not any(part is old for part in self.walk()):
+            return self
         return self._replace(
             owner=new if self.owner is old else self.owner and self.owner.swap(old, new),
             modifiers=_swap(self.modifiers, old, new),

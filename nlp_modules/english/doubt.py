@@ -109,8 +109,10 @@ def _clausal_subject(verb: Token, clause: Clause) -> bool:
 
 def _elliptical(verb: Token, clause: Clause) -> bool:
     after = [p for p in clause.phrases if p.role is not Role.SUBJECT and not p.preverbal and not p.fronted]
-    if verb.lemma == "be" and clause.link == "as" and not verb.child("acomp", "attr"):
-        return True  # "familiar as I was with it"
+    if clause.link == "as" and (
+        (verb.lemma == "be" and not verb.child("acomp", "attr")) or not is_whole(clause)
+    ):
+        return True  # "familiar as I was with it", "as the paper had described"
     if any(prep.tag in ("IN", "TO") and not prep.children for prep in verb.all("prep")):
         return verb.dep in ("relcl", "acl") or verb.tag == "VB"  # "a place to live in"
     if after:

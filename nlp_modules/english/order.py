@@ -11,6 +11,8 @@ from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role
 CONCRETE = frozenset({"person", "animal", "thing", "text", "money", "building", "barrier", "plant"})
 PERSONAL = frozenset({"person", "animal", "group"})
 LONGEST_MOVED = 6
+# In a passive these come before the agent.
+EARLY = ("to", "from", "into")
 
 
 def reorderings(clause: Clause, lexicon: Lexicon) -> Iterator[tuple[str, Clause]]:
@@ -57,6 +59,8 @@ def _sets_the_scene(phrase: Phrase, clause: Clause) -> bool:
     if phrase.fixed or not phrase.nominal or sum(1 for _ in phrase.walk()) > LONGEST_MOVED:
         return False
     if "time" in phrase.types:
+        if sum("time" in other.types for other in clause.phrases) > 1:
+            return False
         return phrase.marker in words("movable_markers") or phrase.role is Role.ADVERBIAL
     # With these verbs a place is where something ends up, unless another phrase already says so.
     goal = clause.verb.lemma in words("needs_adverbial") and phrase is clause.find(Role.OBLIQUE)
@@ -79,11 +83,15 @@ def _passive(clause: Clause, subject: Phrase, lexicon: Lexicon) -> Iterator[tupl
     awkward = (Role.RECIPIENT, Role.CLAUSE, Role.COMPLEMENT)
     if any(p.role in awkward or p.marker == "by" or p.kind is Kind.VERBATIM for p in others):
         return
+    # Where the thing ends up cannot be parted from the verb by the agent: "was taken by the driver home".
+    goals = (
+        p for p in others if p.role is not Role.PARTICLE and "time" not in p.types and p.marker not in EARLY
+    )
+    if clause.verb.lemma in words("needs_adverbial") and any(goals):
+        return
     if not lexicon.forms(clause.verb.lemma, "v").get("VBN") or not subject.nominal:
         return
-    early = [
-        phrase for phrase in others if phrase.role is Role.PARTICLE or phrase.marker in ("to", "from", "into")
-    ]
+    early = [phrase for phrase in others if phrase.role is Role.PARTICLE or phrase.marker in EARLY]
     late = [phrase for phrase in others if phrase not in early]
     new_subject = patient._replace(role=Role.SUBJECT)
     if subject.kind is Kind.PRONOUN:  # "was taken by me" is stilted

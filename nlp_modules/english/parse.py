@@ -83,7 +83,9 @@ def _plural(phrase: Phrase) -> Phrase:
 
 def _is_caption(token: Token, phrases: Phrases) -> bool:
     """'A child in front of a tent.' says where the child is."""
-    if token.head or not token.is_noun or not token.child("det", "nummod") or token.child("acl"):
+    if token.head or not token.is_noun or not token.child("det", "nummod"):
+        return False
+    if any(heads_clause(word) and word.dep != "relcl" for word in token.subtree()):
         return False
     phrase = phrases.build(token, Role.SUBJECT)
     living = bool(phrase.types & {"person", "animal"})

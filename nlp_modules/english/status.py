@@ -165,7 +165,7 @@ def _complement(verb: Token, parent: Clause) -> Verdict:
             ASSERTED if parent.status is Status.ASSERTED and parent.monotone is Monotone.UP else UNKNOWN
         )  # a result
     if verb.subtree()[0].lower in words("question_words"):
-        return (Status.OPEN, "question") if subordinator(verb) in ("if", "whether") else UNKNOWN
+        return UNKNOWN
     adjective = head.child("acomp") if head.lemma == "be" else None
     particle = head.child("prt")
     word = (adjective or head).lemma if head.is_verb and not adjective else (adjective or head).lower

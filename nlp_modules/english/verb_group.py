@@ -27,6 +27,14 @@ def verb_group(verb: Token, link: str, parent: Clause | None, lexicon: Lexicon) 
             modal=parent.modal,
             negated=clause.negated or parent.negated,
         )
+    if (
+        parent
+        and parent.verb.lemma in ("have", "get")
+        and verb.dep == "ccomp"
+        and verb.lower.endswith("ed")
+        and not auxiliaries
+    ):
+        return clause._replace(tense=parent.tense, passive=True)  # "had her hair washed"
     if not is_finite(verb) and (verb.head or verb.tag == "VBG") and (verb.dep != "conj" or verb.tag == "VBG"):
         ongoing = (
             verb.tag == "VBG" and link in ("", "and", "participle", "while", "complement") and not auxiliaries
