@@ -15,9 +15,10 @@ from generation import Watson
 from generation.stories import Row, read_stories
 from nlp_modules.errors import StoryError
 from nlp_modules.language import Consequence, Language
-from nlp_modules.story import Clause, Monotone, Status
+from nlp_modules.story import Clause, Status
 
-ENTAILED = (Consequence.EQUALITY, Consequence.EFFECT, Consequence.PRECONDITION)
+REASONED = frozenset({Consequence.EQUALITY, Consequence.EFFECT, Consequence.PRECONDITION})
+ENTAILED = REASONED | {Consequence.PARAPHRASE}
 VERBS_LISTED = 40
 
 
@@ -31,29 +32,26 @@ def asserted(path: Path, watson: Watson) -> Iterator[Clause]:
                     yield clause
 
 
-def happened(clause: Clause) -> bool:
-    """Rules fire on nothing else."""
-    return not clause.doubt and not clause.modal and clause.monotone is Monotone.UP
-
-
-def covered(clause: Clause, language: Language) -> bool:
-    books = ("multiword",) if clause.fixed else ("multiword", "frames")
-    return any(found.consequence in ENTAILED for book in books for found in language.infer(book, clause))
+def consequences(clause: Clause, language: Language) -> set[Consequence]:
+    """As the two modules draw them: none from a doubted parse, and each book for its own clauses."""
+    if clause.doubt:
+        return set()
+    return {found.consequence for found in language.infer("multiword" if clause.fixed else "frames", clause)}
 
 
 def report(path: Path, watson: Watson) -> None:
-    clauses = list(asserted(path, watson))
-    usable = list(filter(happened, clauses))
-    missed = Counter(clause.verb.lemma for clause in usable if not covered(clause, watson.language))
-    hits = len(usable) - missed.total()
-    totals = {
-        "all asserted clauses": len(clauses),
-        "those whose parse is trusted": sum(not clause.doubt for clause in clauses),
-        "and under no negation, hedge or modal": len(usable),
+    found = [(clause, consequences(clause, watson.language)) for clause in asserted(path, watson)]
+    trusted = [(clause, kinds) for clause, kinds in found if not clause.doubt]
+    missed = Counter(clause.verb.lemma for clause, kinds in trusted if not kinds & ENTAILED)
+    hits = len(trusted) - missed.total()
+    rows = {
+        "all asserted clauses": (hits, len(found)),
+        "not counting paraphrases": (sum(bool(kinds & REASONED) for _, kinds in found), len(found)),
+        "those whose parse is trusted": (hits, len(trusted)),
     }
     print(path.name)
-    for name, total in totals.items():
-        print(f"  {name:40}{hits:5} of {total:<5}{hits / max(total, 1):7.1%}")
+    for name, (count, total) in rows.items():
+        print(f"  {name:40}{count:5} of {total:<5}{count / max(total, 1):7.1%}")
     print("  uncovered:", ", ".join(f"{verb} {count}" for verb, count in missed.most_common(VERBS_LISTED)))
 
 

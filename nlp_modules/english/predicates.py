@@ -70,7 +70,7 @@ class Predicates(RuleBook):
             return _fix(clause, [part for match in matches for part in match.literals])
         for said, part in _continuations(clause):
             # A verb frame that fits knows this use of the verb.
-            if self._is_figurative(clause.verb.lemma, said) and not any(frames.matches(clause)):
+            if self._is_figurative(clause.verb.lemma, said) and not frames.knows(clause):
                 return _fix(clause, [] if said == part.marker else [part])
         return clause
 

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 from nlp_modules.english.data import words
 from nlp_modules.english.grammar import definite, is_mass, is_quantified
+from nlp_modules.english.rules.mood import carries_modal, is_never, mood_of
 from nlp_modules.english.rules.pattern import Match, Pattern, read_pattern
-from nlp_modules.english.rules.template import Template, read_template
+from nlp_modules.english.rules.template import Part, Template, read_template
 from nlp_modules.errors import RuleError
 from nlp_modules.language import Consequence, Inference
-from nlp_modules.story import Clause, Phrase, Role, Tense
+from nlp_modules.story import Clause, Monotone, Phrase, Role, Tense, Word
 
 CONFIDENCE = 0.95
 # A rule that names WordNet senses needs this much of the verb's use, in its clause, to fall on them.
@@ -42,33 +43,94 @@ class RuleBook:
             if (match := rule.pattern.match(clause)) and (not rule.senses or self._in_sense(rule, clause)):
                 yield rule, match
 
+    def knows(self, clause: Clause) -> bool:
+        """Whether a rule vouches for this use of the verb. One that fits any filler does not."""
+        return any(
+            not rule.pattern.flags
+            and all(kind is not Consequence.PARAPHRASE for kind, _, _ in rule.conclusions)
+            for rule, _ in self.matches(clause)
+        )
+
     def infer(self, clause: Clause) -> Iterator[Inference]:
+        mood = mood_of(clause)
         for rule, match in self.matches(clause):
-            rest = [phrase for phrase in match.rest if _is_circumstance(phrase)]
-            known = _as_known(match.bound, clause)
-            vague = {name for name, phrase in match.bound.items() if is_quantified(phrase)}
+            # "The step was broken" is no case of "X break ...".
+            if clause.passive and any(phrase.role is Role.OBJECT for phrase in match.rest):
+                continue
             for consequence, text, template in rule.conclusions:
-                # Someone who is drowning has not drowned.
-                if clause.progressive and consequence is Consequence.EFFECT:
+                if consequence is Consequence.PARAPHRASE:
+                    built = _paraphrase(template, rule, match, clause)
+                elif rule.pattern.flags - {"there"} == mood:
+                    built = _conclude(consequence, template, rule, match, clause)
+                elif _retells(consequence, template, rule) and carries_modal(clause):
+                    built = _under_modal(template, rule, match, clause)
+                else:
                     continue
-                # If many sat, many others may have stood.
-                if consequence is Consequence.EXCLUDES and template.subject.name in vague:
-                    continue
-                retold = (
-                    consequence is Consequence.EQUALITY and template.subject.name == rule.pattern.subject.name
-                )
-                built = template.build(clause, match.bound if retold else known, rest)
                 if built and (built.verb.lemma != clause.verb.lemma or built.phrases != clause.phrases):
-                    yield Inference(
-                        _aspect(built, clause, consequence),
-                        consequence,
-                        f"{rule.name}: {text}",
-                        rule.confidence,
-                    )
+                    yield Inference(built, consequence, f"{rule.name}: {text}", rule.confidence)
 
     def _in_sense(self, rule: Rule, clause: Clause) -> bool:
         shares = self._sense_shares(clause)
         return sum(shares.get(sense, 0) for sense in rule.senses) >= SENSE_SHARE
+
+
+def _retells(consequence: Consequence, template: Template, rule: Rule) -> bool:
+    return consequence is Consequence.EQUALITY and template.subject.name == rule.pattern.subject.name
+
+
+def _under_modal(template: Template, rule: Rule, match: Match, clause: Clause) -> Clause | None:
+    """Only a deed reads well there: "had to go into the house", but not "had to be aware of it"."""
+    if template.flags or rule.pattern.flags or {template.verb, clause.verb.lemma} & words("stative_verbs"):
+        return None
+    built = template.build(clause, match.bound, list(filter(_is_circumstance, match.rest)))
+    return built._replace(modal=clause.modal) if built and len(template.names) > 1 else None
+
+
+def _conclude(
+    consequence: Consequence, template: Template, rule: Rule, match: Match, clause: Clause
+) -> Clause | None:
+    # Someone who is drowning has not drowned.
+    if clause.progressive and consequence is Consequence.EFFECT:
+        return None
+    # If many sat, many others may have stood.
+    subject = match.bound.get(template.subject.name)
+    if consequence is Consequence.EXCLUDES and subject and is_quantified(subject):
+        return None
+    denied = clause.monotone is Monotone.DOWN
+    rest = [phrase for phrase in match.rest if not is_never(phrase)]
+    if not template.keeps_all:
+        # Whoever did not sleep at night may have slept by day.
+        if denied and rest:
+            return None
+        rest = list(filter(_is_circumstance, rest))
+    as_told = _retells(consequence, template, rule) or bool(rule.pattern.flags)
+    built = template.build(clause, match.bound if as_told else _as_known(match.bound, clause), rest)
+    return built and _aspect(built, clause, consequence)
+
+
+def _paraphrase(template: Template, rule: Rule, match: Match, clause: Clause) -> Clause | None:
+    """It means the same, so it keeps the clause's negation, modal, aspect and other phrases."""
+    if clause.passive:
+        # Only a verb that takes its object as the old one did has the same passive.
+        alike = len(rule.pattern.slots) == 1 and template.parts[:-1] == (Part(rule.pattern.slots[0].name),)
+        passivises = template.verb not in words("no_passive") and template.verb not in ("be", "get")
+        direct = alike and not rule.pattern.slots[0].markers
+        return clause._replace(verb=Word.new(template.verb)) if direct and passivises else None
+    built = template.build(clause, match.bound, match.rest)
+    if built is None or _repeats(built):
+        return None
+    return built._replace(
+        negated=clause.negated,
+        modal=clause.modal,
+        perfect=clause.perfect,
+        progressive=clause.progressive and template.verb not in words("stative_verbs"),
+    )
+
+
+def _repeats(clause: Clause) -> bool:
+    """A phrase was bound from inside another, which could not be trimmed of it."""
+    heads = [phrase.head for phrase in clause.walk() if phrase.head.original and not phrase.pronoun]
+    return len(set(heads)) < len(heads)
 
 
 def _as_known(bound: Mapping[str, Phrase], clause: Clause) -> Mapping[str, Phrase]:
@@ -128,7 +190,9 @@ def read_rule(name: str, fields: Mapping[str, Any]) -> Rule:
         conclusions = tuple(
             (kind, text, read_template(text)) for kind in Consequence for text in fields.get(kind, ())
         )
-        for _, text, template in conclusions:
+        for kind, text, template in conclusions:
+            if kind is Consequence.PARAPHRASE and (template.flags or not template.keeps_all):
+                raise RuleError(f"The paraphrase {text!r} must end in '...' and have no flags.")
             if unbound := template.names - pattern.names:
                 raise RuleError(f"{text!r} uses {min(unbound)}, which the pattern does not bind.")
     except RuleError as error:

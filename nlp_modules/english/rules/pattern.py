@@ -28,6 +28,9 @@ SHORTHANDS = {
     "item": "thing|!vehicle|!furniture",
     "site": "place|building|room|!water",
 }
+FLAGS = re.compile(r"(?:\s+(?:not|no|can|there)(?=\s))*")
+# What "says" or "tells" without being anyone.
+IMPERSONAL = frozenset({"text", "thing", "time", "event", "body", "feeling", "measure"})
 # Left over, any of these would show that the verb is used in another frame, and so perhaps another sense.
 BINDING_ROLES = frozenset({Role.OBJECT, Role.RECIPIENT, Role.COMPLEMENT, Role.PARTICLE, Role.CLAUSE})
 
@@ -84,6 +87,7 @@ class Pattern(NamedTuple):
     slots: tuple[Slot, ...]
     open_ended: bool
     closed: bool
+    flags: frozenset[str]
 
     @property
     def names(self) -> set[str]:
@@ -91,7 +95,9 @@ class Pattern(NamedTuple):
 
     def match(self, clause: Clause) -> Match | None:
         subject, free = _as_active(clause)
-        if subject and not self.subject.accepts(subject):
+        if subject and not (self.subject.accepts(subject) or self._personifies(subject, clause)):
+            return None
+        if "there" in self.flags and not (clause.subject and clause.subject.head.lemma == "there"):
             return None
         filled = [(self.subject, subject)] if subject else []
         for slot in self.slots:
@@ -112,10 +118,23 @@ class Pattern(NamedTuple):
                 return None
         return Match(bound, tuple(phrase for slot, phrase in filled if not slot.name), tuple(free))
 
+    def _personifies(self, subject: Phrase, clause: Clause) -> bool:
+        """Whoever says or hopes is someone: "Jupiter", "the other", or the bramble of a fable."""
+        if "person" not in self.subject.types or clause.verb.lemma not in words("human_verbs"):
+            return False
+        if subject.kind is Kind.NAME:
+            return subject.types.isdisjoint(("time", "text", "art"))
+        if subject.head.lemma in ("it", "this", "that", "there", "something"):
+            return False
+        named = subject.head.text.istitle() and bool(subject.determiner)
+        stands_in = subject.kind is Kind.PRONOUN or subject.head.lemma in ("one", "other", "each")
+        return (named or stands_in or "group" in subject.types) and subject.types.isdisjoint(IMPERSONAL)
+
 
 def _types(phrase: Phrase) -> frozenset[str]:
     """A glass of milk is a drink too, and one of the cats an animal."""
-    measures = phrase.kind is Kind.PRONOUN or phrase.head.lemma in words("measuring_nouns")
+    noun = phrase.head.lemma
+    measures = phrase.kind is Kind.PRONOUN or noun in words("measuring_nouns") or noun in ("one", "pair")
     return phrase.types.union(*(part.types for part in phrase.tail if measures and part.marker == "of"))
 
 
@@ -169,14 +188,16 @@ def _candidates(slot: Slot, free: list[Phrase], filled: list[tuple[Slot, Phrase]
         if part.marker != "of" or not own.name
     ]
     dative = not slot.markers.isdisjoint(("to", "for"))
-    return (p for p in (*free, *nested) if p.marker in slot.markers or (dative and p.role is Role.RECIPIENT))
+    markers = slot.markers | {"upon"} if "on" in slot.markers else slot.markers
+    return (p for p in (*free, *nested) if p.marker in markers or (dative and p.role is Role.RECIPIENT))
 
 
 def read_pattern(text: str) -> Pattern:
     body = text.strip().rstrip(". ")
     first = ITEM.match(body)
-    verbs = re.compile(r"\s+([a-z|]+)(?=\s|$)").match(body, first.end()) if first else None
-    if not first or not verbs:
+    flags = FLAGS.match(body, first.end()) if first else None
+    verbs = re.compile(r"\s+([a-z|]+)(?=\s|$)").match(body, flags.end()) if flags else None
+    if not (first and flags and verbs):
         raise RuleError(f"{text!r} must begin with a subject and a verb, like 'X:person buy'.")
     slots, place = [], verbs.end()
     while place < len(body):
@@ -185,7 +206,14 @@ def read_pattern(text: str) -> Pattern:
         slots.append(_slot(item))
         place = item.end()
     end = text.split()[-1]
-    return Pattern(_slot(first), tuple(verbs[1].split("|")), tuple(slots), end.endswith("..."), end == ".")
+    return Pattern(
+        _slot(first),
+        tuple(verbs[1].split("|")),
+        tuple(slots),
+        end.endswith("..."),
+        end == ".",
+        frozenset(flags[0].split()),
+    )
 
 
 def _slot(item: re.Match[str]) -> Slot:

@@ -11,9 +11,12 @@ from nlp_modules.errors import RuleError
 from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Tense, Word
 
 VARIABLE = re.compile(r"([@*]?)([A-HJ-Z])(?:'s_(\w+))?")
-FLAGS = ("not", "had", "being", "can", "could", "would", "will")
+MODALS = ("can", "could", "would", "will")
+FLAGS = ("not", "no_longer", "had", "being", *MODALS)
+NO_LONGER = Phrase(Role.ADVERBIAL, Kind.ADVERB, Word.new("no longer"), preverbal=True)
 PAST_MODALS = {"can": "could", "will": "would"}
 REST = "*"
+ALL_THE_REST = "..."
 
 
 class Part(NamedTuple):
@@ -35,6 +38,10 @@ class Template(NamedTuple):
     def names(self) -> set[str]:
         return {part.name for part in (self.subject, *self.parts) if part.name}
 
+    @property
+    def keeps_all(self) -> bool:
+        return Part(text=ALL_THE_REST) in self.parts
+
     def build(self, like: Clause, bound: Mapping[str, Phrase], rest: Sequence[Phrase] = ()) -> Clause | None:
         if not self.names <= bound.keys():
             return None
@@ -42,16 +49,19 @@ class Template(NamedTuple):
             return None
         negated = "not" in self.flags
         subject = _phrase(self.subject, Role.SUBJECT, bound)
-        if negated and any(is_quantified(bound[name]) for name in self.names):
+        ended = "no_longer" in self.flags
+        if (negated or ended) and any(is_quantified(bound[name]) for name in self.names):
             return None  # "Every guest did not stay" has two readings.
         if any(part.owned and part.name == self.subject.name for part in self.parts) and _genderless(subject):
             return None  # "Karel lost their way" reads as someone else's.
+        if any(part.owned and bound[part.name].conjuncts for part in self.parts):
+            return None
         known = self.subject.name and bound[self.subject.name].role is not Role.SUBJECT
-        if negated or (known and subject.determiner in ("a", "an")):
+        if negated or ended or (known and subject.determiner in ("a", "an")):
             subject = definite(subject)
-        phrases = [subject]
+        phrases = [subject, NO_LONGER] if ended else [subject]
         for part in self.parts:
-            if part.text == REST:
+            if part.text in (REST, ALL_THE_REST):
                 phrases += rest
             elif noun := self.verb == "be" and re.fullmatch(r"an? (\w+)", part.text):
                 phrases.append(_predicate_noun(noun[1].replace("_", " "), subject))
@@ -60,7 +70,7 @@ class Template(NamedTuple):
                 phrases.append(_phrase(part, Role.COMPLEMENT, bound))
             else:
                 phrases.append(_phrase(part, self._role(part), bound))
-        modal = next((flag for flag in FLAGS[3:] if flag in self.flags), "")
+        modal = next((flag for flag in MODALS if flag in self.flags), "")
         return like._replace(
             verb=Word.new(self.verb),
             phrases=tuple(phrases),
@@ -165,7 +175,7 @@ def _parts(tokens: list[str]) -> tuple[Part, ...]:
     run: list[str] = []
     for token in [*tokens, ""]:
         variable = VARIABLE.fullmatch(token)
-        if token not in ("", REST) and not variable:
+        if token not in ("", REST, ALL_THE_REST) and not variable:
             run.append(token)
             continue
         marker = run.pop() if variable and run and run[-1] in words("prepositions") else ""
@@ -175,5 +185,5 @@ def _parts(tokens: list[str]) -> tuple[Part, ...]:
         if variable:
             parts.append(Part(variable[2], variable[1] or marker, (variable[3] or "").replace("_", " ")))
         elif token:
-            parts.append(Part(text=REST))
+            parts.append(Part(text=token))
     return tuple(parts)
