@@ -61,6 +61,8 @@ def test_infers(deduce, story, hypothesis, label):
         ("The sign said that the shop was closed.", "whispered"),
         ("The step was broken.", "water"),
         ("Tom said nothing new.", "silent"),
+        ("The hotel did not employ a waiter.", "The waiter"),
+        ("Ann looked at the map for a minute.", "searched"),
         ("The passengers killed time.", "died"),
         ("The professor devoured the novel.", "swallowed"),
         ("Tom caught a cold.", "trapped"),

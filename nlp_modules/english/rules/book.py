@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from nlp_modules.english.data import words
-from nlp_modules.english.grammar import definite, is_mass, is_quantified
+from nlp_modules.english.grammar import definite, is_definite, is_mass, is_quantified
 from nlp_modules.english.rules.mood import carries_modal, is_never, mood_of
 from nlp_modules.english.rules.pattern import Match, Pattern, read_pattern
 from nlp_modules.english.rules.template import Part, Template, read_template
@@ -97,6 +97,9 @@ def _conclude(
     if consequence is Consequence.EXCLUDES and subject and is_quantified(subject):
         return None
     denied = clause.monotone is Monotone.DOWN
+    # If a hotel did not employ a waiter, there may be no waiter to speak of.
+    if denied and subject and subject.role is not Role.SUBJECT and not is_definite(subject):
+        return None
     rest = [phrase for phrase in match.rest if not is_never(phrase)]
     if not template.keeps_all:
         # Whoever did not sleep at night may have slept by day.

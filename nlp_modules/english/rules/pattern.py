@@ -120,8 +120,11 @@ class Pattern(NamedTuple):
 
     def _personifies(self, subject: Phrase, clause: Clause) -> bool:
         """Whoever says or hopes is someone: "Jupiter", "the other", or the bramble of a fable."""
-        if "person" not in self.subject.types or clause.verb.lemma not in words("human_verbs"):
+        if "person" not in self.subject.types:
             return False
+        if clause.verb.lemma not in words("human_verbs"):
+            # A name that nothing is known of is nearly always someone's, or a pet's.
+            return subject.kind is Kind.NAME and not subject.types and "animal" in self.subject.types
         if subject.kind is Kind.NAME:
             return subject.types.isdisjoint(("time", "text", "art"))
         if subject.head.lemma in ("it", "this", "that", "there", "something"):
