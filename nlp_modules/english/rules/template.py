@@ -57,7 +57,7 @@ class Template(NamedTuple):
         if any(part.owned and bound[part.name].conjuncts for part in self.parts):
             return None
         known = self.subject.name and bound[self.subject.name].role is not Role.SUBJECT
-        if negated or ended or (known and subject.determiner in ("a", "an")):
+        if not subject.owner and (negated or ended or (known and subject.determiner in ("a", "an"))):
             subject = definite(subject)
         phrases = [subject, NO_LONGER] if ended else [subject]
         for part in self.parts:
