@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from math import ceil
 from random import Random
 
 from generation.rank import Candidate, Shape
@@ -11,12 +12,14 @@ MIX: Mapping[Label, float] = {"entailment": 0.51, "contradiction": 0.235, "neutr
 # Each turn asks for a shape with the same odds under every label, so that wording says little of the answer.
 SHAPE_ODDS = Shape(negative=0.2, state=0.35, long=0.4)
 # What is left of a candidate's worth for each way in which it is not of that shape.
-MISFIT = Shape(negative=0.6, state=0.9, long=0.92)
+MISFIT = Shape(negative=0.5, state=0.9, long=0.92)
 # Below this a candidate is not worth a player's time, even if the case is short of hypotheses.
 LEAST_MERIT = 0.3
 # A label gives up its turn when its best candidate is this much poorer than another label's.
 GIVE_WAY = 0.5
 TWIN_OVERLAP = 0.7
+# A module gives way once it has a part in this share of the case.
+MODULE_SHARE = 0.4
 
 
 def select(
@@ -29,6 +32,7 @@ def select(
     worth = {candidate.text: candidate.merit * random.uniform(0.95, 1) for candidate in pool}
     chosen: list[Candidate] = []
     counts: Counter[Label] = Counter()
+    uses: Counter[str] = Counter()
     head_start = {label: random.random() for label in MIX}
     while pool and len(chosen) < top:
         due = max(MIX, key=lambda label: MIX[label] * (len(chosen) + 1) - counts[label] + head_start[label])
@@ -39,8 +43,12 @@ def select(
         if pool:
             chosen.append(pick := pool.pop())
             counts[pick.chain.label] += 1
+            uses.update(step.module for step in pick.chain.steps)
+            full = {step.module for step in pick.chain.steps if uses[step.module] == ceil(MODULE_SHARE * top)}
             for other in pool:
                 worth[other.text] *= _novelty(other, pick)
+                if any(step.module in full for step in other.chain.steps):
+                    worth[other.text] *= GIVE_WAY
     return chosen
 
 

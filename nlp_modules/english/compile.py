@@ -10,16 +10,41 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-VERSION = 2
+VERSION = 4
 
 Rows = Iterator[tuple[str, Any]]
 
-LATIN_SCRIPT = "ca cs da de es fi fr hu id it lt lv nb nl pl pt ro sh sk sl sv tr vi".split()
+LATIN_SCRIPT = [
+    "ca",
+    "cs",
+    "da",
+    "de",
+    "es",
+    "fi",
+    "fr",
+    "hu",
+    "id",
+    "it",
+    "lt",
+    "lv",
+    "nb",
+    "nl",
+    "pl",
+    "pt",
+    "ro",
+    "sh",
+    "sk",
+    "sl",
+    "sv",
+    "tr",
+    "vi",
+]
 INFLECTED = {"n": ("NNS",), "v": ("VBD", "VBN", "VBG", "VBZ")}
 # Where lemminflect lacks the everyday form, or does not put it first.
 PREFERRED = {
     ("person", "NNS"): ["people"],
     ("fish", "NNS"): ["fish"],
+    ("ox", "NNS"): ["oxen"],
     ("brother", "NNS"): ["brothers"],
     ("get", "VBN"): ["got"],
     ("wake", "VBN"): ["woken"],
@@ -109,7 +134,9 @@ def _forms(wordnet: Any) -> Rows:
         for lemma in wordnet.all_lemma_names(pos):
             if not lemma.isalpha() or zipf_frequency(lemma, "en") < (2.0 if pos == "n" else 1.0):
                 continue
-            forms = getAllInflections(lemma, upos) or getAllInflectionsOOV(lemma, upos)
+            forms = getAllInflections(lemma, upos)
+            if INFLECTED[pos][0] not in forms and (pos == "v" or not forms):
+                forms = getAllInflectionsOOV(lemma, upos)
             if "VBD" in forms:
                 forms.setdefault("VBN", forms["VBD"])
             kept = {

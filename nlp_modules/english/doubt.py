@@ -5,6 +5,7 @@ from itertools import pairwise
 from nlp_modules.english.data import words
 from nlp_modules.english.defects import defect
 from nlp_modules.english.gaps import opens_diary
+from nlp_modules.english.repair import opens_with_place
 from nlp_modules.english.status import is_run_on
 from nlp_modules.english.tokens import SUBJECTS, Token, subject_of
 from nlp_modules.english.valency import is_whole
@@ -69,6 +70,8 @@ def _gap_unclear(verb: Token, clause: Clause, lexicon: Lexicon) -> bool:
         return True
     if subject is None or subject.tag.startswith("W") or subject.lower == "that":
         return False
+    if any(child.tag in ("WDT", "WP") for child in verb.all("dobj")) and len(verb.all("dobj")) == 1:
+        return noun.lemma in ("way", "time", "day", "reason")
     if any(child.tag.startswith("W") for prep in verb.all("prep") for child in prep.children):
         return False
     concrete = lexicon.types(noun.lemma) & {"thing", "person", "animal", "text", "money", "building"}
@@ -88,7 +91,8 @@ def _disputed_subject(verb: Token, clause: Clause) -> bool:
 
 def _inverted(verb: Token, clause: Clause) -> bool:
     subject = subject_of(verb)
-    if subject and subject.i > verb.i and verb.lemma not in words("speech_verbs") and not verb.child("expl"):
+    usual = verb.lemma in words("speech_verbs") or verb.child("expl") or opens_with_place(verb)
+    if subject and subject.i > verb.i and not usual:
         return True
     if any(
         child.lower == "there" and child.dep != "expl" and child.i == verb.i - 1 for child in verb.children

@@ -29,7 +29,7 @@ def is_quantified(phrase: Phrase) -> bool:
 
 def definite(phrase: Phrase) -> Phrase:
     """ "A knife" gives "the knife", and "two men" "the two men"."""
-    if phrase.conjuncts:
+    if phrase.conjuncts and not phrase.owner:  # "her father and mother" share the owner
         phrase = phrase._replace(conjuncts=tuple(map(definite, phrase.conjuncts)))
     if phrase.kind is not Kind.NOUN or phrase.owner or phrase.determiner not in ("", *INDEFINITE):
         return phrase

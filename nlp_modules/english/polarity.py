@@ -29,7 +29,7 @@ def _scope(clause: Clause) -> Monotone:
     negations = int(clause.negated)
     for phrase in clause.phrases:
         word = phrase.head.lemma
-        conditional = word.startswith(("if ", "unless "))
+        conditional = phrase.role is not Role.CLAUSE and word.startswith(("if ", "unless "))
         if conditional or (phrase.role is Role.ADVERBIAL and word in words("hedges") | words("near_misses")):
             return NONE
         if phrase.role is Role.COMPLEMENT and any(_weakens(modifier) for modifier in phrase.modifiers):

@@ -10,6 +10,8 @@ def repair(sentence: list[Token], lexicon: Lexicon) -> None:
         if token.is_verb and not lexicon.forms(token.lemma, "v"):
             token.lemma = lexicon.verb_of(token.lower) or token.lemma
         _rare_verb_taken_for_common(token, lexicon)
+        if token.is_noun and token.lower in words("plural_nouns"):
+            token.lemma = token.lower  # woods are not wood
         _verb_taken_for_noun(token, lexicon)
         _past_tense_taken_for_participle(token, lexicon)
         _capitalised_common_noun(token, lexicon)
@@ -17,6 +19,7 @@ def repair(sentence: list[Token], lexicon: Lexicon) -> None:
         _name_taken_for_second_subject(token)
         _subject_of_the_next_verb(token)
         _speaker_taken_for_object(token, sentence)
+        _subject_after_place(token)
         _finite_verb_joined_to_infinitive(token)
         _completing_clause_taken_for_adverbial(token)
         _chatter(token)
@@ -120,6 +123,21 @@ def _speaker_taken_for_object(token: Token, sentence: list[Token]) -> None:
     if token.lemma in words("speech_verbs") and after_speech and not subject_of(token):
         for speaker in token.all("dobj")[-1:]:
             speaker.dep = "nsubj"
+
+
+def opens_with_place(verb: Token) -> bool:
+    """'On the table lay ...': the subject follows."""
+    first = (verb.child("aux") or verb).i
+    places = (
+        prep for prep in verb.all("prep") if prep.lower in words("place_markers") and prep.child("pobj")
+    )
+    return verb.lemma in words("locating_verbs") and any(prep.subtree()[-1].i + 1 == first for prep in places)
+
+
+def _subject_after_place(token: Token) -> None:
+    if token.is_verb and not subject_of(token) and opens_with_place(token):
+        for noun in token.all("attr", "dobj")[:1]:
+            noun.dep = "nsubj"
 
 
 def _finite_verb_joined_to_infinitive(token: Token) -> None:

@@ -63,6 +63,8 @@ def _place(phrase: Phrase, child: Token, verb: Token) -> Phrase:
         after_be = verb.lemma == "be" and child.i == verb.i + 1 and child.lower in words("negative_adverbs")
         return phrase._replace(preverbal=after_be)
     subject = subject_of(verb)
+    if subject and subject.i > verb.i and subject.dep != "expl" and phrase.marker and not verb.child("expl"):
+        return phrase  # "On the table lay a key" is retold as "A key lay on the table".
     if phrase.kind is Kind.ADVERB and (subject is None or subject.i < child.i):
         return phrase._replace(preverbal=True)
     return phrase._replace(fronted=True)
