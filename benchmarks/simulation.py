@@ -33,6 +33,7 @@ WRONG_CHECKS = 0.05
 TELLING = 0.25
 """The share of cases that start with a new story, until all are told."""
 GUESTS = 10
+FOLLOWING = 0.5
 
 
 @dataclass
@@ -95,14 +96,15 @@ class Simulation:
         return people
 
     def _sitting(self, person: Person, tells: bool) -> None:
-        """One case. A person's other guests then follow the link to it."""
+        """One case. Each of a person's other guests follows the link to it, or takes what comes."""
         story_id = None
         for player_id in self.rng.sample(person.ids, len(person.ids)):
+            link = story_id if self.rng.random() < FOLLOWING else None
             try:
-                case = self._open(player_id, story_id, tells)
+                case = self._open(player_id, link, tells and story_id is None)
             except Conflict:
-                return
-            story_id = case.story_id
+                continue
+            story_id = story_id or case.story_id
             self._play(person, case)
         while True:
             with self.database.write() as tx:

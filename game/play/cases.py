@@ -25,7 +25,7 @@ _CASE = (
     .where(cases.c.id == bindparam("case"), cases.c.player_id == bindparam("player"))
 )
 _LAST_TURN = (
-    select(turns, pairs.c.text, pairs.c.clause, pairs.c.hidden)
+    select(turns, pairs.c.text, pairs.c.clause)
     .join(pairs)
     .where(turns.c.case_id == bindparam("case"))
     .order_by(turns.c.number.desc())
@@ -35,6 +35,22 @@ _TURN = (
     select(turns)
     .where(turns.c.player_id == bindparam("player"), turns.c.pair_id == bindparam("pair"))
     .where(turns.c.case_id == bindparam("case"))
+)
+_OF_PLAYER = cases.c.player_id == bindparam("player")
+_OF_STORY = cases.c.story_id == bindparam("story")
+_IN_FAMILY = stories.c.family == bindparam("family")
+_EARLIER = select(cases).where(_OF_PLAYER, _OF_STORY).order_by(cases.c.id.desc()).limit(1)
+_PLAYED = select(cases.c.id).join(stories).where(_OF_PLAYER, _IN_FAMILY).limit(1)
+_NEIGHBOUR = select(cases.c.id).where(_OF_STORY, ~_OF_PLAYER, cases.c.origin == bindparam("origin")).limit(1)
+# The clauses of a story whose lines the player has rejected, in this version of it or another.
+_REJECTED = select(lines.c.clause).where(
+    lines.c.story_id == bindparam("story"),
+    lines.c.text.in_(
+        select(lines.c.text)
+        .select_from(marks.join(lines).join(stories))
+        .where(marks.c.player_id == bindparam("player"), ~marks.c.confirmed, _IN_FAMILY)
+        .correlate(None)
+    ),
 )
 
 
@@ -70,10 +86,7 @@ def pending(tx: Tx, case: Record) -> dict[str, object] | None:
 
 
 def has_played(tx: Tx, player: Record, family: str) -> bool:
-    played = (
-        select(cases.c.id).join(stories).where(cases.c.player_id == player.id, stories.c.family == family)
-    )
-    return tx.first(played.limit(1)) is not None
+    return tx.first(_PLAYED, player=player.id, family=family) is not None
 
 
 def open_old(tx: Tx, player: Record, story: Record | None = None, kind: Kind = "assigned") -> Record:
@@ -105,9 +118,8 @@ def open_case(
     pays: bool = True,
 ) -> Record:
     """Open a case, or go back to the player's unfinished one on the same story."""
-    mine = select(cases).where(cases.c.player_id == player.id, cases.c.story_id == story.id)
-    earlier = tx.first(mine.order_by(cases.c.id.desc()).limit(1))
-    if earlier is not None and earlier.closed_at is None:
+    earlier = tx.first(_EARLIER, player=player.id, story=story.id)
+    if earlier is not None and pending(tx, earlier):
         return require(tx, player, earlier.id)
     case_id = tx.insert(
         cases,
@@ -119,7 +131,7 @@ def open_case(
         fee=fee,
         unpaid=unpaid,
         pays=pays and (earlier is None or earlier.pays),
-        rejected=_rejected_before(tx, player, story),
+        rejected=tx.column(_REJECTED, player=player.id, story=story.id, family=story.family),
         created_at=tx.now,
     )
     advance(tx, player, require(tx, player, case_id), 0)
@@ -145,22 +157,6 @@ def withdraw_question(tx: Tx, turn: Record) -> None:
 
 
 def _echoes(tx: Tx, player: Record, story: Record, kind: Kind) -> bool:
-    if kind == "assigned":
-        return False
-    neighbours = select(cases.c.id).where(
-        cases.c.story_id == story.id, cases.c.origin == player.origin, cases.c.player_id != player.id
-    )
-    return tx.first(neighbours.limit(1)) is not None
-
-
-def _rejected_before(tx: Tx, player: Record, story: Record) -> list[int]:
-    """The clauses of this story whose lines the player rejected, here or in another version."""
-    refused = (
-        select(lines.c.text)
-        .select_from(marks.join(lines).join(stories))
-        .where(marks.c.player_id == player.id, ~marks.c.confirmed, stories.c.family == story.family)
-        .correlate(None)
-    )
-    return list(
-        tx.column(select(lines.c.clause).where(lines.c.story_id == story.id, lines.c.text.in_(refused)))
+    return kind != "assigned" and bool(
+        tx.first(_NEIGHBOUR, story=story.id, origin=player.origin, player=player.id)
     )

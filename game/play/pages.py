@@ -25,7 +25,7 @@ def home(request: Request) -> Response:
             daily = mysteries.of_the_day(tx)
         if player is None:
             return render(request, "welcome.html", None, daily=daily)
-        since = tx.now - timedelta(days=7)
+        lately = ledger.earned(tx, player.id, tx.now - timedelta(days=7))
         return render(
             request,
             "home.html",
@@ -34,7 +34,7 @@ def home(request: Request) -> Response:
             solved=daily and casebook.closed_today(tx, player, daily),
             unfinished=casebook.unfinished(tx, player),
             streak=progress.streak(tx, player),
-            later=ledger.earned(tx, player.id, "confirmation", "lestrade", "correction", since=since),
+            later=lately["confirmation"] + lately["lestrade"] + lately["correction"],
         )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from game.errors import NotFound
 from game.play import cases
@@ -10,16 +10,17 @@ from game.storage import tables
 from game.storage.database import Record, Tx
 from game.storage.tables import lines, marks
 
+_LINES = (
+    select(lines, marks.c.confirmed, marks.c.corrected, marks.c.id.label("mark_id"))
+    .outerjoin(marks, (marks.c.line_id == lines.c.id) & (marks.c.player_id == bindparam("player")))
+    .where(lines.c.story_id == bindparam("story"), lines.c.asked)
+    .order_by(lines.c.id)
+)
+
 
 def lines_of(tx: Tx, case: Record) -> Sequence[Record]:
     """The lines that are put to the player, each with their mark if they have made one."""
-    marked = (marks.c.line_id == lines.c.id) & (marks.c.player_id == case.player_id)
-    return tx.all(
-        select(lines, marks.c.confirmed, marks.c.corrected, marks.c.id.label("mark_id"))
-        .outerjoin(marks, marked)
-        .where(lines.c.story_id == case.story_id, lines.c.asked)
-        .order_by(lines.c.id)
-    )
+    return tx.all(_LINES, player=case.player_id, story=case.story_id)
 
 
 def mark(tx: Tx, player: Record, case_id: int, confirmed: Mapping[int, bool]) -> None:

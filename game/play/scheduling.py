@@ -6,6 +6,7 @@ player who walks away holds nothing up.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import product
 
 from sqlalchemy import Integer, bindparam, exists, func, select
 
@@ -13,7 +14,7 @@ from game.dataset.aggregation import Reliability
 from game.players.ranks import rank_at
 from game.players.standing import Standing, standing_of
 from game.storage.database import Record, Tx
-from game.storage.tables import cases, pairs, stories, turns
+from game.storage.tables import cases, pairs, reports, stories, turns
 
 POOL = 120
 """How many pairs are looked at to choose a story."""
@@ -52,6 +53,7 @@ _LEFT_OVER = (
     select(pairs.c.story_id, pairs.c.clause, cases.c.rejected)
     .select_from(cases.join(stories).join(pairs))
     .where(cases.c.player_id == _PLAYER, stories.c.status == "public", pairs.c.priority > 0, *_FOR_PLAYER)
+    .where(~exists().where(reports.c.story_id == stories.c.id, reports.c.player_id == _PLAYER))
     .order_by(cases.c.id.desc())
     .limit(POOL)
 )
@@ -63,10 +65,14 @@ def choose_story(tx: Tx, player: Record) -> int | None:
     who = {"player": player.id, "level": rank_at(player.points).level, "origin": player.origin}
     start = tx.rng.randint(0, tx.scalar(_LAST_PAIR) or 0)
     if standing_of(player) is not Standing.PROVEN:
-        for source in ("starter", "admin", "consensus"):
-            offers = tx.all(_CHECKS, source=source, start=start, **who)
-            if offers := offers or tx.all(_CHECKS, source=source, start=0, **who):
+        seen_here: Sequence[Record] = ()
+        for source, first in product(("starter", "admin", "consensus"), (start, 0)):
+            offers = tx.all(_CHECKS, source=source, start=first, **who)
+            if not all(offer.neighbours for offer in offers):
                 return _draw(tx, offers)
+            seen_here = seen_here or offers
+        if seen_here:  # the answers may be known at this address, but there are no other checks
+            return _draw(tx, seen_here)
     if offers := tx.all(_WANTED, **who):
         return _draw(tx, offers)
     if (story_id := _unfinished(tx, tx.all(_LEFT_OVER, **who))) is not None:

@@ -50,7 +50,7 @@ def tell(tx: Tx, player: Record, draft: Draft, study: Study) -> Record:
     if known is not None:
         if known.status == "hidden":
             raise Forbidden("That affair has been struck from the record, Holmes. Have you another?")
-        return cases.open_case(tx, player, known, "told", unpaid="repeat", pays=known.status == "public")
+        return _without_fee(tx, player, known)
 
     parent = None
     if draft.continues is not None:
@@ -64,14 +64,19 @@ def tell(tx: Tx, player: Record, draft: Draft, study: Study) -> Record:
     for hypothesis in stories.unasked(tx, story, study.hypotheses)[: tx.rules.pairs_a_story]:
         stories.add_hypothesis(tx, story.id, hypothesis)
 
-    if story.status != "public":
-        return cases.open_case(tx, player, story, "told", unpaid="held", pays=False)
-    if original is not None:
-        pays = not cases.has_played(tx, player, story.family)
-        return cases.open_case(tx, player, story, "told", unpaid="repeat", pays=pays)
+    if story.status != "public" or original is not None:
+        return _without_fee(tx, player, story)
     fee, unpaid = _fee(tx, player, story, parent, measured.share)
     ledger.pay(tx, player.id, fee, "story")
     return cases.open_case(tx, player, story, "told", fee=fee, unpaid=unpaid)
+
+
+def _without_fee(tx: Tx, player: Record, story: Record) -> Record:
+    """The case on a held or repeated story. Judging a repeat pays only those to whom it is new."""
+    if story.status != "public":
+        return cases.open_case(tx, player, story, "told", unpaid="held", pays=False)
+    new_to_them = not cases.has_played(tx, player, story.family)
+    return cases.open_case(tx, player, story, "told", unpaid="repeat", pays=new_to_them)
 
 
 def _store(
@@ -96,7 +101,7 @@ def _fee(tx: Tx, player: Record, story: Record, parent: Record | None, new: floa
     worth = worth if parent is None and new >= NEW_ENOUGH else round(worth * new)
     if not worth:
         return 0, "repeat"
-    today = ledger.earned(tx, player.id, "story", since=datetime.combine(tx.now.date(), time.min))
+    today = ledger.earned(tx, player.id, datetime.combine(tx.now.date(), time.min))["story"]
     if today >= rules.most_story_points_a_day:
         return 0, "enough"
     fee = standing_of(player).share(min(worth, rules.most_story_points_a_day - today))

@@ -2,20 +2,25 @@
 
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from game.play import cases, retelling
 from game.players import progress
 from game.storage.database import Record, Tx
 from game.storage.tables import pairs, players, stories, turns
 
+_TURNS = (
+    select(turns, pairs.c.text)
+    .join(pairs)
+    .where(turns.c.case_id == bindparam("case"))
+    .order_by(turns.c.number)
+)
+
 
 def transcript(tx: Tx, player: Record, case_id: int) -> dict[str, Any]:
     case = cases.require(tx, player, case_id)
     story = tx.get(stories, case.story_id)
-    asked = tx.all(
-        select(turns, pairs.c.text).join(pairs).where(turns.c.case_id == case.id).order_by(turns.c.number)
-    )
+    asked = tx.all(_TURNS, case=case.id)
     answered = [turn for turn in asked if turn.answer is not None]
     again = next((turn for turn in asked if turn.answer is None and turn.undone), None)
     return {

@@ -1,5 +1,6 @@
 """Points. Every change is a row of the ledger; a player's totals are its sums."""
 
+from collections import Counter
 from datetime import datetime
 from typing import Literal
 
@@ -25,6 +26,12 @@ _PAID = (
     .where(ledger.c.pair_id == bindparam("pair"), ledger.c.reason == bindparam("reason"))
     .group_by(ledger.c.player_id)
     .having(func.sum(ledger.c.points) > 0)
+)
+_EARNED = (
+    select(ledger.c.reason, func.sum(ledger.c.points).label("points"))
+    .where(ledger.c.player_id == bindparam("player"), ledger.c.created_at >= bindparam("since"))
+    .where(ledger.c.reason.in_(["story", "confirmation", "lestrade", "correction"]))
+    .group_by(ledger.c.reason)
 )
 
 
@@ -72,8 +79,6 @@ def reverse(tx: Tx, *, pair_id: int, judgment_id: int) -> None:
         pay(tx, row.player_id, -row.points, row.reason, pair_id=pair_id, judgment_id=judgment_id)
 
 
-def earned(tx: Tx, player_id: int, *reasons: Reason, since: datetime = datetime.min) -> int:
-    total = select(func.sum(ledger.c.points)).where(
-        ledger.c.player_id == player_id, ledger.c.reason.in_(reasons), ledger.c.created_at >= since
-    )
-    return int(tx.scalar(total) or 0)
+def earned(tx: Tx, player_id: int, since: datetime = datetime.min) -> Counter[Reason]:
+    """A player's points for new stories, and those that came later."""
+    return Counter({row.reason: row.points for row in tx.all(_EARNED, player=player_id, since=since)})

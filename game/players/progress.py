@@ -73,15 +73,13 @@ def profile(tx: Tx, player: Record) -> dict[str, Any]:
 
 
 def badges(tx: Tx, player: Record) -> list[Badge]:
-    def paid_for(reason: ledger.Reason) -> bool:
-        return ledger.earned(tx, player.id, reason) > 0
-
+    earned = ledger.earned(tx, player.id)
     proven = standing_of(player) is Standing.PROVEN
     return [
-        Badge("quill", "Raconteur", "Tell a story of your own", paid_for("story")),
+        Badge("quill", "Raconteur", "Tell a story of your own", earned["story"] > 0),
         Badge("glass", "Keen Eye", "Prove your judgment sound", proven),
-        Badge("bowler", "One Up on the Yard", "See Lestrade proved wrong", paid_for("lestrade")),
-        Badge("book", "The Better Word", "Have a correction accepted", paid_for("correction")),
+        Badge("bowler", "One Up on the Yard", "See Lestrade proved wrong", earned["lestrade"] > 0),
+        Badge("book", "The Better Word", "Have a correction accepted", earned["correction"] > 0),
         Badge("pipe", "Three-Pipe Problem", "Play three days running", player.best_streak >= 3),
         Badge("violin", "Virtuoso", "Give a hundred verdicts", player.answers >= 100),
     ]

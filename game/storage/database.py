@@ -3,7 +3,7 @@
 import random
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
@@ -25,6 +25,11 @@ Record: TypeAlias = Row[Any]
 
 def utc_now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
+
+
+@cache
+def _select(table: Table) -> Executable:
+    return table.select().where(table.c.id == bindparam("row_id"))
 
 
 @cache
@@ -69,7 +74,7 @@ class Tx:
         return self.connection.execute(statement, values).scalars().all()
 
     def get(self, table: Table, row_id: int) -> Record:
-        return self.one(table.select().where(table.c.id == row_id))
+        return self.one(_select(table), row_id=row_id)
 
     def insert(self, table: Table, /, **values: Any) -> Any:
         """Add a row and return its key."""
@@ -89,11 +94,11 @@ class Database:
         self.clock = clock
         self.rng = rng or random.Random()
         self.rules = Rules()
+        # SQLite makes a second writer poll; waiting on a lock instead wakes it at once.
+        self._turn = threading.Lock()
         try:
             self.engine = _engine(url)
             self._sqlite = self.engine.dialect.name == "sqlite"
-            # SQLite makes a second writer poll; waiting on a lock instead wakes it at once.
-            self._turn: AbstractContextManager[Any] = threading.Lock() if self._sqlite else nullcontext()
             self._migrate()
         except (ArgumentError, ImportError, OSError, DBAPIError) as error:
             cause = str(error.orig if isinstance(error, DBAPIError) else error).splitlines()[0]
@@ -109,7 +114,7 @@ class Database:
 
     @contextmanager
     def write(self) -> Iterator[Tx]:
-        """A transaction that is on disk when the block ends. Writers behave as if they took turns."""
+        """A transaction that is on disk when the block ends. Writers take turns."""
         with self._turn, self._begin("BEGIN IMMEDIATE") as tx:
             yield tx
 

@@ -55,7 +55,7 @@ players = _table(
     Column("name_key", String, unique=True),
     Column("password_hash", String),
     _column("role", String, default="player"),
-    _column("state", String, default="active", index=True),  # active, banned or deleted
+    _column("state", String, default="active"),  # active, banned or deleted
     _column("origin", String),  # a keyed hash of the address that the player arrived from
     _column("created_at", DateTime),
     _column("points", Integer, default=0, index=True),
@@ -91,7 +91,8 @@ stories = _table(
     _link("author_id", "players", nullable=True, index=True),
     _link("parent_id", "stories", nullable=True, index=True),  # the version that this one adds to
     _column("family", String, index=True),  # shared by all versions and near copies of a story
-    _column("status", String, default="public", index=True),  # public, held or hidden
+    # Public, held or hidden. With an index, SQLite would choose a case by walking every public story.
+    _column("status", String, default="public"),
     Column("held_for", String),
     _column("clauses", Integer),
     _column("verbs", Integer),

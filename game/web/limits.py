@@ -7,12 +7,12 @@ from limits.strategies import FixedWindowRateLimiter
 from game.errors import TooFast
 
 LIMITS = {
-    "requests from an address": parse("18000/minute"),
+    "requests from an address": parse("36000/minute"),
     "guests from an address": parse("600/hour"),
     "stories from an address": parse("600/minute"),
     "passwords from an address": parse("600/10 minutes"),
-    "actions by a player": parse("300/minute"),
-    "stories by a player": parse("20/minute"),
+    "actions by a player": parse("600/minute"),
+    "stories by a player": parse("60/minute"),
     "reports by a player": parse("20/hour"),
     # Per address as well as per name, so that a stranger cannot easily lock the owner out.
     "passwords for a name from an address": parse("10/10 minutes"),

@@ -43,7 +43,6 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_players_points"), "players", ["points"], unique=False)
-    op.create_index(op.f("ix_players_state"), "players", ["state"], unique=False)
     op.create_index(op.f("ix_players_week_week_points"), "players", ["week", "week_points"], unique=False)
     op.create_table(
         "ledger",
@@ -104,7 +103,6 @@ def upgrade() -> None:
     op.create_index(op.f("ix_stories_author_id"), "stories", ["author_id"], unique=False)
     op.create_index(op.f("ix_stories_family"), "stories", ["family"], unique=False)
     op.create_index(op.f("ix_stories_parent_id"), "stories", ["parent_id"], unique=False)
-    op.create_index(op.f("ix_stories_status"), "stories", ["status"], unique=False)
     op.create_index(op.f("ix_stories_title"), "stories", ["title"], unique=False)
     op.create_table(
         "cases",

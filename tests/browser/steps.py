@@ -44,6 +44,7 @@ def tell(page, story=None):
 
 
 def confirm_retelling(page):
+    page.wait_for_url("**/cases/*")
     expect(page.locator("[data-panel]:visible")).to_have_count(1)
     if page.locator("#confirm").is_visible():
         press(page, "All correct")
@@ -86,12 +87,15 @@ def take_name(page, name):
     expect(page.get_by_role("heading", name=name)).to_be_visible()
 
 
+def exported(server, story):
+    pairs = map(json.loads, server.command("export", "--all").splitlines())
+    return [pair for pair in pairs if pair["premise"] == story]
+
+
 def exported_votes(server, story):
     """The votes on each of a story's pairs that has any."""
-    pairs = [
-        pair
-        for pair in map(json.loads, server.command("export", "--all").splitlines())
-        if pair["premise"] == story
-    ]
-    votes = {pair["hypothesis"]: {name: n for name, n in pair["votes"].items() if n} for pair in pairs}
-    return {hypothesis: cast for hypothesis, cast in votes.items() if cast}
+    return {
+        pair["hypothesis"]: cast
+        for pair in exported(server, story)
+        if (cast := {verdict: votes for verdict, votes in pair["votes"].items() if votes})
+    }

@@ -62,7 +62,7 @@ def test_a_players_screens(page, new_page):
     visit(friend, "/account")
 
     press(page, "Nonsense")
-    button(page, "Your reasoning").click()
+    button(page, "Why, Watson?").click()
     expect(page.locator(".steps")).to_be_visible()
     button(page, "Write it properly").click()
     inspect(page, "reasoning")
@@ -71,6 +71,8 @@ def test_a_players_screens(page, new_page):
     visit(page, "/", "/casebook", "/boards")
     page.goto("/")
     button(page, "Take today’s case").click()
+    page.wait_for_selector("[data-panel]:visible")
+    inspect(page, "mystery-opened")
     confirm_retelling(page)
     press(page, "Can’t tell")
     inspect(page, "mystery")

@@ -6,6 +6,7 @@ from tests.browser.steps import (
     asking,
     button,
     confirm_retelling,
+    exported,
     exported_votes,
     finish,
     follow,
@@ -154,18 +155,19 @@ def test_a_bad_story_gets_watsons_answer_and_stays_in_the_box(page):
 
 
 def test_a_player_mends_a_rejected_line_and_nonsense(page, server):
-    tell(page)
+    story = tell(page)
     button(page, re.compile("^Wrong")).click()
     press(page, re.compile("The rest is right|Go on"))
-    written = [f"Someone {verb} <b>something</b> at {page.url[-3:]}." for verb in ("did", "saw")]
+    written = [f"Someone {verb} <b>something</b>." for verb in ("did", "saw")]
     for sentence in written:
         button(page, "Write it properly").click()
         page.get_by_label("What should Watson have said?").fill(sentence)
         page.keyboard.press("Enter")
         expect(page.get_by_text(f"“{sentence}”")).to_be_visible()
         press(page, "Nonsense")
-    exported = server.command("export", "--all")
-    assert all(sentence in exported for sentence in written)
+    assert [
+        pair["hypothesis"] for pair in exported(server, story) if pair["source"] == "correction"
+    ] == written
 
 
 def test_the_case_of_the_day(page):
@@ -189,6 +191,20 @@ def test_a_promotion_and_a_badge_are_announced(page):
     expect(page.locator(".telegram")).to_contain_text("Watson now takes up")
     finish(page)
     expect(page.get_by_text("New badge: Raconteur")).to_be_visible()
+
+
+def test_lestrade_is_heard_after_the_verdict(page, server):
+    story = tell(page)
+    confirm_retelling(page)
+    first, opinion = asking(page), None
+    for _ in range(60):  # he works in the background
+        if opinion := next(
+            pair["lestrade"] for pair in exported(server, story) if pair["hypothesis"] == first
+        ):
+            break
+    expect(page.get_by_text("Lestrade")).to_have_count(0)
+    press(page, "Can’t tell" if opinion == "entailment" else "Must be true")
+    expect(page.locator(f".lestrade .tag.{opinion}")).to_be_visible()
 
 
 def test_the_share_button_gives_the_link(page):

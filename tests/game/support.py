@@ -118,7 +118,7 @@ def row(database, table, row_id):
 
 def rows(database, table, *where):
     with database.read() as tx:
-        return tx.all(select(table).where(*where))
+        return tx.all(select(table).where(*where).order_by(*table.primary_key))
 
 
 def review_all(database):

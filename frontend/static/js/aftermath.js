@@ -17,7 +17,7 @@ export function showAftermath(caseId, turn, said) {
   said.querySelector("p").append(gain(turn.points) || "");
 
   const votes = Object.entries(crowd).sort((a, b) => b[1] - a[1]);
-  const others = votes.length ? ["Others said:", ...votes.map((vote) => verdictTag(...vote))] : ["You are the first to judge this."];
+  const others = votes.length ? ["Others said:", ...votes.map((vote) => verdictTag(...vote))] : ["You are the first to judge it."];
   const mend = `/api/cases/${caseId}/hypotheses/${turn.id}/correction`;
   show(
     el(
@@ -36,8 +36,8 @@ export function showAftermath(caseId, turn, said) {
   );
   // He has no word for nonsense, so there is nothing to dispute.
   if (lestrade && lestrade !== turn.answer && turn.answer !== "nonsense") {
-    const stake = votes.length || unpaid ? "" : " A bonus if others back you!";
-    const who = el("p", { class: "lead" }, `Inspector Lestrade objects.${stake}`);
+    const stake = votes.length || unpaid ? "" : " Beat him for a bonus.";
+    const who = el("p", { class: "lead" }, `Lestrade objects.${stake}`);
     say("lestrade", who, el("p", {}, `${scoff(turn.id)} `, verdictTag(lestrade)));
   }
 }
@@ -45,7 +45,7 @@ export function showAftermath(caseId, turn, said) {
 function reasoningButton(caseId, turn) {
   // The key belongs to the latest verdict alone.
   $('[aria-keyshortcuts="r"]')?.removeAttribute("aria-keyshortcuts");
-  const button = el("button", { class: "quiet", "aria-keyshortcuts": "r" }, "Your reasoning, Watson?");
+  const button = el("button", { class: "quiet", "aria-keyshortcuts": "r" }, "Why, Watson?");
 
   async function ask() {
     const reasoning = await deliver(`/api/cases/${caseId}/reasoning`, { hypothesis_id: turn.id });

@@ -4,7 +4,7 @@ import { sayAnswer, showAftermath } from "./aftermath.js";
 import { deliver } from "./api.js";
 import { deduction, gain, offer, oneAtATime, onVerdict, redraw, say, show } from "./dialogue.js";
 import { $, count, el, notice } from "./dom.js";
-import { lead, UNPAID_STORY } from "./lines.js";
+import { admire, lead, present, UNPAID_STORY } from "./lines.js";
 import { announceRank, showSummary, showTotal } from "./progress.js";
 import { askRetelling, showRetelling } from "./retelling.js";
 import { thisDevice } from "./store.js";
@@ -22,16 +22,16 @@ const leadFor = (turnNumber) => lead(id * 5 + turnNumber);
 
 function greet({ kind, story, points, unpaid }) {
   const told = `${count(story.clauses, "clause")}, ${count(story.verbs, "verb")} and ${count(story.names, "name")}`;
-  const words = kind === "told" ? `A pretty problem, Holmes! I count ${told}.` : "Read this case, Holmes. I have my theories.";
+  const words = kind === "told" ? `${admire(id)} I count ${told}.` : present(id);
   say("watson", el("p", {}, UNPAID_STORY[unpaid] ?? words, gain(points)));
 }
 
-function draw(fresh) {
+async function draw(fresh) {
   state = fresh;
   showTotal(state.player);
   const marked = state.retelling.every((line) => line.confirmed !== null);
   const retelling = !marked && !state.turns.length && !state.undone;
-  redraw(() => {
+  await redraw(() => {
     greet(state);
     if (marked && state.retelling.length) showRetelling(state);
     state.turns.forEach((turn, number) => {

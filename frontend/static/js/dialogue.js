@@ -12,6 +12,8 @@ export const verdictTag = (verdict, votes) =>
 
 export const gain = (points) => points > 0 && el("span", { class: "gain" }, `+${points}`);
 
+const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+
 let replaying = false;
 
 /** Add to the dialogue: at its end, or after an earlier part. */
@@ -30,12 +32,13 @@ export function show(node, after) {
 export const say = (who, ...content) => show(speech(who, ...content));
 
 /** Draw the dialogue afresh. What `past` adds neither moves nor is read out again. */
-export function redraw(past) {
+export async function redraw(past) {
   log.setAttribute("aria-live", "off");
   log.replaceChildren();
   replaying = true;
   past();
   replaying = false;
+  await pause(80); // screen readers look at the page only between frames
   log.removeAttribute("aria-live");
 }
 
@@ -48,12 +51,11 @@ export function deduction(lead, text) {
 
 /** Show one panel of the dock. The focus follows, if it would otherwise be lost. */
 export function offer(name) {
-  const panels = [...document.querySelectorAll("[data-panel]")];
-  const leaving = panels.some((panel) => panel.dataset.panel !== name && panel.contains(document.activeElement));
-  for (const panel of panels) panel.hidden = panel.dataset.panel !== name;
+  const focused = document.activeElement;
+  for (const panel of document.querySelectorAll("[data-panel]")) panel.hidden = panel.dataset.panel !== name;
   if (name !== "verdicts") $(".asking")?.classList.remove("asking");
   // Not onto a verdict, where a second press of Enter would answer unread.
-  if (leaving) log.focus({ preventScroll: true });
+  if (focused.closest("[hidden]")) log.focus({ preventScroll: true });
   log.scrollTop = log.scrollHeight;
 }
 
@@ -67,7 +69,7 @@ export async function oneAtATime(work) {
   const controls = document.querySelectorAll(".dock button");
   for (const control of controls) control.setAttribute("aria-disabled", "true");
   try {
-    await Promise.all([work(), new Promise((resume) => setTimeout(resume, SETTLING))]);
+    await Promise.all([work(), pause(SETTLING)]);
   } finally {
     for (const control of controls) control.removeAttribute("aria-disabled");
     locked = false;

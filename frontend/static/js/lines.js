@@ -22,6 +22,21 @@ export const lead = pick([
   "I shall keep a perfectly straight face:",
 ]);
 
+export const admire = pick([
+  "A pretty problem, Holmes!",
+  "Singular! I have it all down.",
+  "The Strand will pay handsomely for this.",
+  "Upon my word, what a business.",
+]);
+
+export const present = pick([
+  "Read this story, Holmes. I have my theories.",
+  "From my tin dispatch box, Holmes. Read it, and I shall deduce.",
+  "Put down the violin and read this, Holmes.",
+  "A client left this story with Mrs. Hudson. Do read it.",
+  "Here is one that baffled the Yard. Read it first.",
+]);
+
 export const retell = pick([
   "Let me read back my notes. Have I anything wrong?",
   "This is how I took it down. Did I mishear?",

@@ -73,7 +73,7 @@ def test_one_failed_check_is_counted_once(holmes, database):
 def test_checks_grow_rarer_with_trust(database):
     worker, rates = Reliability.unknown(4), []
     with database.read() as tx:
-        for answer in range(20):
+        for answer in range(40):
             rates.append(check_rate(tx, worker, missed=False))
             worker = worker.observe(answer % 4, answer % 4)
     assert rates == sorted(rates, reverse=True)

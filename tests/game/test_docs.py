@@ -1,0 +1,25 @@
+from pathlib import Path
+
+from game.players.ranks import RANKS
+from game.settings import PREFIX, Settings
+from game.web.limits import LIMITS
+
+DOCS = Path(__file__).resolve().parents[2] / "docs"
+
+
+def page(name):
+    return (DOCS / name).read_text(encoding="utf-8")
+
+
+def test_every_setting_and_rate_limit_is_documented():
+    wanted = [f"{PREFIX}{name}".upper() for name in Settings.model_fields]
+    wanted += [f"| {name.capitalize()} | {limit.amount:,} " for name, limit in LIMITS.items()]
+    assert [words for words in wanted if words not in page("server.md")] == []
+
+
+def test_every_rank_is_documented():
+    assert [rank for rank in RANKS if f"| {rank.name} | {rank.points} |" not in page("playing.md")] == []
+
+
+def test_every_route_is_documented(app):
+    assert [path for path in app.openapi()["paths"] if f" {path}`" not in page("api.md")] == []
