@@ -34,6 +34,8 @@ class Candidate(NamedTuple):
     score: float
     """Naturalness against the source clause."""
     merit: float
+    """How likely it is to be a sound sentence with the right label."""
+    interest: float
     shape: Shape
 
 
@@ -76,21 +78,24 @@ class Ranker:
             return None
         fluency = self._fluency.score(text)
         score = fluency - self._baseline(chain.source.number)
-        merit = (
-            chain.confidence
-            * _naturalness(fluency, score)
-            * self._clarity(chain.clause, len(words))
-            * self._interest(chain, words)
-        )
+        merit = chain.confidence * _naturalness(fluency, score) * self._clarity(chain.clause, len(words))
         negative = not self._language.words("negations").isdisjoint(words)
         state = chain.clause.verb.lemma in self._language.words("function_words")
         return Candidate(
-            chain, text, frozenset(words), score, merit, Shape(negative, state, len(words) > SHORT)
+            chain,
+            text,
+            frozenset(words),
+            score,
+            merit,
+            self._interest(chain, words),
+            Shape(negative, state, len(words) > SHORT),
         )
 
     def _clarity(self, clause: Clause, length: int) -> float:
         """Short, with no pronoun whose referent the reader must hunt for."""
         clarity = 0.96 ** max(0, length - EASY_LENGTH) * (0.9 if length < 3 else 1)
+        if clause.subject:
+            clarity *= 0.94 ** max(0, sum(1 for _ in clause.subject.walk()) - 2)
         for phrase in clause.walk():
             if not phrase.head.original:
                 continue

@@ -8,13 +8,16 @@ from random import Random
 from generation.rank import Candidate, Shape
 from generation.results import Label
 
-MIX: Mapping[Label, float] = {"entailment": 0.51, "contradiction": 0.235, "neutral": 0.255}
+MIX: Mapping[Label, float] = {"entailment": 0.525, "contradiction": 0.225, "neutral": 0.25}
 # Each turn asks for a shape with the same odds under every label, so that wording says little of the answer.
-SHAPE_ODDS = Shape(negative=0.2, state=0.35, long=0.4)
+SHAPE_ODDS = Shape(negative=0.17, state=0.35, long=0.4)
 # What is left of a candidate's worth for each way in which it is not of that shape.
 MISFIT = Shape(negative=0.5, state=0.9, long=0.92)
-# Below this a candidate is not worth a player's time, even if the case is short of hypotheses.
-LEAST_MERIT = 0.3
+# In blind readings one candidate in seven below GOOD_MERIT was nonsense, against one in thirty above it.
+# Such a one is taken only while the case is short of most of its hypotheses, and none below LEAST_MERIT.
+GOOD_MERIT, LEAST_MERIT = 0.6, 0.3
+MOST = 0.8
+POOR = 0.5
 # A label gives up its turn when its best candidate is this much poorer than another label's.
 GIVE_WAY = 0.5
 TWIN_OVERLAP = 0.7
@@ -29,7 +32,7 @@ def select(
     random = Random(seed)
     pool = [candidate for candidate in candidates if candidate.merit >= LEAST_MERIT]
     # A little noise, so that of equally good rules the first in the file does not always win.
-    worth = {candidate.text: candidate.merit * random.uniform(0.95, 1) for candidate in pool}
+    worth = {candidate.text: _worth(candidate) * random.uniform(0.95, 1) for candidate in pool}
     chosen: list[Candidate] = []
     counts: Counter[Label] = Counter()
     uses: Counter[str] = Counter()
@@ -45,11 +48,17 @@ def select(
             counts[pick.chain.label] += 1
             uses.update(step.module for step in pick.chain.steps)
             full = {step.module for step in pick.chain.steps if uses[step.module] == ceil(MODULE_SHARE * top)}
+            if len(chosen) == ceil(MOST * top):
+                pool = [other for other in pool if other.merit >= GOOD_MERIT]
             for other in pool:
                 worth[other.text] *= _novelty(other, pick)
                 if any(step.module in full for step in other.chain.steps):
                     worth[other.text] *= GIVE_WAY
     return chosen
+
+
+def _worth(candidate: Candidate) -> float:
+    return candidate.merit * candidate.interest * (1 if candidate.merit >= GOOD_MERIT else POOR)
 
 
 def _suits(candidate: Candidate, label: Label, shape: list[bool]) -> float:

@@ -65,9 +65,10 @@ def _without_details(clause: Clause, context: Context) -> Found:
 
 
 def _can_trim(phrase: Phrase, language: Language) -> bool:
-    """'Was the man with the limp' says nothing once it is 'was the man'."""
+    """'Was the man with the limp' and 'the night when it rained' say nothing without their tails."""
     identifies = phrase.role is Role.COMPLEMENT and language.is_definite(phrase) and not phrase.owner
-    return phrase.monotone is Monotone.UP and not identifies
+    abstract = language.is_definite(phrase) and phrase.role is Role.SUBJECT and "time" in phrase.types
+    return phrase.monotone is Monotone.UP and not identifies and not abstract
 
 
 def _adjectives(phrase: Phrase, context: Context) -> list[Phrase]:
@@ -109,6 +110,8 @@ def _one_conjunct(clause: Clause, context: Context) -> Found:
             shares_article = member.kind is Kind.NOUN and not (
                 member.determiner or member.owner or member.numeral
             )
+            if member.nominal != first.nominal:
+                continue
             if member is not first and (
                 (shares_article and (first.determiner or first.owner)) or member.owner
             ):
@@ -154,7 +157,7 @@ def _possessions(clause: Clause, context: Context) -> Found:
             and not picked
             and not phrase.tail
         ):
-            countable = not phrase.plural and phrase.head.lemma not in language.words("mass_nouns")
+            countable = not phrase.plural and _is_countable(phrase.head.lemma, language)
             owned = phrase._replace(
                 owner=None,
                 fixed=True,
@@ -197,3 +200,8 @@ def _can_be_predicate(word: str, language: Language) -> bool:
         return False
     uses = {pos: sum(sense.words[word] for sense, _ in lexicon.senses(word, pos)) for pos in ("a", "n")}
     return uses["a"] >= 1.5 * uses["n"] and word not in language.words("attributive")
+
+
+def _is_countable(noun: str, language: Language) -> bool:
+    plurals = language.lexicon.forms(noun, "n").get("NNS", ())
+    return noun not in language.words("mass_nouns") and any(map(language.lexicon.zipf, plurals))

@@ -18,6 +18,8 @@ def embed(clause: Clause, marker: str, host: Clause, *, realiser: Realiser) -> P
     seen: set[int] = set()
 
     def refer(phrase: Phrase) -> Phrase:
+        if phrase.head.lemma in words("reflexives"):
+            return phrase
         earlier, pronoun = known.get(phrase.entity), pronouns.get(phrase.entity, "")
         # Of two things that could be "it", a reader takes the host's object.
         clear = rivals[pronoun] == 1 or (pronoun == "it" and earlier is host.find(Role.OBJECT))

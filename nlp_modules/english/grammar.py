@@ -104,11 +104,12 @@ def negate(clause: Clause) -> Clause | None:
         return None
     if subject.head.lemma == "there":
         thing = clause.find(Role.COMPLEMENT)
-        if thing is None or thing.determiner not in ("a", "an") or thing.conjuncts:
+        if thing is None or thing.determiner not in ("a", "an") or thing.conjuncts or is_quantified(thing):
             return None
         return clause.swap(thing, thing._replace(determiner="no"))
     # "A man did not run" leaves room for another who did.
-    return clause.swap(subject, definite(subject))._replace(negated=True)
+    mass = not (subject.determiner or subject.plural or subject.numeral)
+    return clause.swap(subject, subject if mass else definite(subject))._replace(negated=True)
 
 
 def _affirm(clause: Clause) -> Clause | None:
@@ -119,6 +120,8 @@ def _affirm(clause: Clause) -> Clause | None:
             return clause.swap(phrase, None)
         if phrase.head.lemma in AFFIRMED and not phrase.tail:
             return clause.swap(phrase, phrase._replace(head=Word.new(AFFIRMED[phrase.head.lemma])))
+        if (phrase.determiner, phrase.head.lemma) == ("no", "one"):
+            return clause.swap(phrase, phrase._replace(determiner="", head=Word.new("someone")))
         if phrase.determiner == "no" and phrase.kind is Kind.NOUN and not phrase.conjuncts:
             article = "some" if phrase.plural or is_mass(phrase.head.lemma) else "a"
             return clause.swap(phrase, phrase._replace(determiner=article))

@@ -6,7 +6,7 @@ from math import prod
 from nlp_modules.english.status import is_run_on
 from nlp_modules.english.tokens import SUBJECTS, Token
 from nlp_modules.english.valency import is_whole
-from nlp_modules.story import Clause, Kind, Role
+from nlp_modules.story import Clause, Kind, Phrase, Role
 
 CORE = SUBJECTS | {"dobj", "dative", "acomp", "attr", "oprd", "xcomp", "ccomp"}
 PLAIN_SENTENCE = 14
@@ -54,11 +54,23 @@ def _risks(verb: Token, clause: Clause) -> Iterator[float]:
         yield 0.6
     if not is_whole(clause):
         yield 0.7
+    if (
+        clause.link in ("relative", "participle")
+        and subject
+        and ("measure" in subject.types or _is_amount(subject))
+    ):
+        yield 0.4  # in "a mile of cable that ..." it is the cable that is meant
     for phrase in clause.walk():
         if phrase.role is Role.APPOSITION and (phrase.unsure or phrase.conjuncts or not phrase.nominal):
             yield 0.6
+        elif phrase.kind is Kind.ADJECTIVE and phrase.owner:
+            yield 0.4  # "his eager, stooping face" cut in two
         elif phrase.role is Role.COMPOUND and phrase.kind is Kind.VERBATIM:
             yield 0.85  # a word for which the phrase has no proper place
+
+
+def _is_amount(phrase: Phrase) -> bool:
+    return bool(phrase.tail) and phrase.head.lemma in ("number", "lot", "amount", "kind", "sort", "%")
 
 
 def _commas(verb: Token, clause: Clause, sentence: list[Token]) -> float:

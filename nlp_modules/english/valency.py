@@ -13,6 +13,8 @@ def is_adjunct(phrase: Phrase, clause: Clause) -> bool:
         return True
     if clause.verb.lemma == "be" and not clause.find(Role.COMPLEMENT):
         return False
+    if phrase.marker and any(p.role is Role.OBJECT and "body" in p.types for p in clause.phrases):
+        return False  # "passed his hand over his brow"
     if phrase.kind is Kind.ADVERB:
         return phrase.head.lemma.endswith("ly") or phrase.head.lemma in words("loose_adverbs")
     if phrase.marker in words("loose_markers"):
@@ -35,6 +37,8 @@ def is_whole(clause: Clause) -> bool:
     verb = clause.verb.lemma
     after = [p for p in clause.phrases if p.role is not Role.SUBJECT and not p.fronted and not p.preverbal]
     after = [p for p in after if "time" not in p.types or p.role is Role.OBJECT or p.role is Role.COMPLEMENT]
+    if verb == "have":
+        return any(phrase.role is not Role.OBLIQUE for phrase in after)
     if verb in words("placing_verbs"):
         return any(phrase.role not in (Role.OBJECT, Role.RECIPIENT) for phrase in after)
     if clause.passive:
