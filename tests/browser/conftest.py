@@ -1,4 +1,4 @@
-"""One real server for all browser tests, and pages on a phone and on a desktop."""
+"""A real server, and pages on a phone and on a desktop."""
 
 import pytest
 from playwright.sync_api import expect
@@ -11,7 +11,7 @@ SCREENS = {"phone": {"width": 360, "height": 640}, "wide": {"width": 1280, "heig
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def server(tmp_path_factory, watson):
     database = stocked_copy(tmp_path_factory, watson, tmp_path_factory.mktemp("browser") / "game.db")
     # Every page comes from this machine's one address, and stands for a different person.
@@ -20,7 +20,8 @@ def server(tmp_path_factory, watson):
         yield server
 
 
-@pytest.fixture(scope="session")
+# Not for the whole run: while Playwright is open, no other test can start an event loop.
+@pytest.fixture(scope="module")
 def browser():
     with browsing() as browser:
         yield browser

@@ -39,6 +39,10 @@ def test_a_visitors_screens(page):
     for verdict in ("Must be true", "Can’t tell", "Can’t be true", "Nonsense"):
         press(page, verdict)
     inspect(page, "lesson-closed")
+    page.goto("/tell")
+    button(page, "Tell Watson").click()
+    expect(page.get_by_role("alert")).to_contain_text("Holmes")
+    inspect(page, "story-refused")
 
 
 def test_a_players_screens(page, new_page):
@@ -76,6 +80,10 @@ def test_a_players_screens(page, new_page):
     confirm_retelling(page)
     press(page, "Can’t tell")
     inspect(page, "mystery")
+    page.evaluate("localStorage.setItem('rank', '0')")  # so that any rank is news
+    page.reload()
+    expect(page.locator(".telegram")).to_be_visible()
+    inspect(page, "promoted")
 
 
 def test_the_staffs_screens(page, new_page):
