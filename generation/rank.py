@@ -1,17 +1,19 @@
 """Realise each chain's clause, score it with KenLM, and weigh how good a hypothesis it would make."""
 
-import math
 import re
 from collections.abc import Iterable
 from functools import cache
+from math import prod, tanh
 from typing import NamedTuple
 
 from generation.chain import Chain
 from generation.fluency import Fluency
 from nlp_modules.module import Context
-from nlp_modules.story import Clause, Kind, Monotone, Role
+from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role
 
 WORD = re.compile(r"\w+")
+# Quoted speech, half a bracket, or a word said twice.
+BROKEN = re.compile(r'"|^[^(]*\)|\([^)]*$|\b(?!had\b)(\w+) \1\b', re.IGNORECASE)
 LONGEST = 24
 EASY_LENGTH = 9
 SHORT = 7
@@ -69,10 +71,12 @@ class Ranker:
         words = WORD.findall(text.lower())
         if (
             len(words) > LONGEST
-            or '"' in text
+            or BROKEN.search(text)
             or tuple(words) in self._sentences
             or _is_garbled(chain.clause)
         ):
+            return None
+        if words[-1] in self._language.words("never_final"):
             return None
         if self._language.words("offensive").intersection(words) - self._story.lemmas:
             return None
@@ -92,20 +96,21 @@ class Ranker:
         )
 
     def _clarity(self, clause: Clause, length: int) -> float:
-        """Short, with no pronoun whose referent the reader must hunt for."""
-        clarity = 0.96 ** max(0, length - EASY_LENGTH) * (0.9 if length < 3 else 1)
+        """Short, with a short subject, and with no pronoun whose referent the reader must hunt for."""
+        clarity = 0.98 ** max(0, length - EASY_LENGTH) * (0.9 if clause.monotone is Monotone.NONE else 1)
         if clause.subject:
-            clarity *= 0.94 ** max(0, sum(1 for _ in clause.subject.walk()) - 2)
-        for phrase in clause.walk():
-            if not phrase.head.original:
-                continue
-            if phrase.kind is Kind.VERBATIM:
-                clarity *= 0.93
-            elif phrase.kind is Kind.PRONOUN and phrase.head.lemma in self._language.words("vague_pronouns"):
-                clarity *= 0.6 if phrase.role is Role.SUBJECT else 0.75
-            elif phrase.kind is Kind.PRONOUN and phrase.head.lemma in self._language.words("third_person"):
-                clarity *= 0.88
-        return float(clarity * (0.9 if clause.monotone is Monotone.NONE else 1))
+            clarity *= 0.92 ** max(0, sum(1 for _ in clause.subject.walk()) - 2)
+        return float(
+            clarity * prod(self._phrase_clarity(phrase) for phrase in clause.walk() if phrase.head.original)
+        )
+
+    def _phrase_clarity(self, phrase: Phrase) -> float:
+        if phrase.kind is Kind.PRONOUN and phrase.head.lemma in self._language.words("vague_pronouns"):
+            return 0.65 if phrase.role is Role.SUBJECT else 0.8
+        if phrase.kind is Kind.PRONOUN and phrase.head.lemma in self._language.words("third_person"):
+            return 0.92
+        # Words that were not analysed may not survive the change around them.
+        return 0.88 if phrase.kind is Kind.VERBATIM else 0.9 if phrase.role is Role.ADVERBIAL else 1
 
     def _interest(self, chain: Chain, words: list[str]) -> float:
         """A good hypothesis says something new, and is still plainly about this moment of the story."""
@@ -140,4 +145,4 @@ def _naturalness(fluency: float, score: float) -> float:
 
 
 def _squash(value: float) -> float:
-    return (1 + math.tanh(value / 2)) / 2
+    return (1 + tanh(value / 2)) / 2

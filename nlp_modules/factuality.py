@@ -7,7 +7,7 @@ leaves "He won" open.
 from collections.abc import Iterator
 
 from nlp_modules.module import Context, Module, Relation, Stage, Step
-from nlp_modules.story import Clause, Monotone, Status, Tense
+from nlp_modules.story import Clause, Kind, Monotone, Status, Tense
 
 UNDECIDED_VERB = 0.86
 
@@ -45,6 +45,10 @@ class Factuality(Module):
             UNDECIDED_VERB * (verb in undecided["verb"].split()) if verb else undecided.get(ground, 0)
         )
         told = sum(other.verb.lemma == clause.verb.lemma for other in context.story.clauses) > 1
+        said = {phrase.head.lemma for phrase in clause.walk()}
+        addressed = clause.subject is None or clause.subject.kind is Kind.PRONOUN
+        if addressed or said & context.language.words("negative_polarity"):
+            return
         if not confidence or (told and clause.verb.lemma not in context.language.words("function_words")):
             return
         # Whatever the story goes on to say usually tells how a wish or an attempt turned out.

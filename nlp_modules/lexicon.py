@@ -91,6 +91,10 @@ class Lexicon:
         senses = map(self.sense, self._words.get(f"{name.lower()}.n", ()))
         return [sense for sense in senses if sense.instance]
 
+    def uses(self, lemma: str, pos: Pos) -> int:
+        """How often the sense-tagged corpus has the word as this part of speech."""
+        return sum(sense.words[lemma] for sense, _ in self.senses(lemma, pos))
+
     def share(self, lemma: str, pos: Pos, sense: str) -> float:
         """How much of a word's use falls on one sense."""
         return sum(share for own, share in self.senses(lemma, pos) if own.name == sense)

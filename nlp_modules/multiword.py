@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from nlp_modules.inference import infer
 from nlp_modules.module import Context, Module, Stage, Step
-from nlp_modules.story import Clause
+from nlp_modules.story import Clause, Kind
 
 
 class Multiword(Module):
@@ -17,5 +17,9 @@ class Multiword(Module):
     stage = Stage.INFER
 
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
-        if clause.fixed:
-            yield from infer(self, "multiword", clause, context)
+        if not clause.fixed or clause.subject is None:
+            return
+        # Most idioms are said of people; "a mood took over" is yet another figure of speech.
+        figurative = clause.subject.kind is Kind.NOUN and not clause.subject.types and not clause.passive
+        for step in infer(self, "multiword", clause, context):
+            yield step._replace(confidence=step.confidence * 0.6) if figurative else step

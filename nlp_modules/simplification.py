@@ -79,14 +79,23 @@ def _adjectives(phrase: Phrase, context: Context) -> list[Phrase]:
         return []
     loose = phrase.modifiers[:-1] if phrase.fixed else phrase.modifiers
     picky = context.language.words("selective") | context.language.words("negative_determiners")
-    return [part for part in loose if part.kind is Kind.ADJECTIVE and part.head.lemma not in picky]
+    # Before a compound it may belong to the first noun, and with no article the rest is no phrase.
+    compound = any(part.role is Role.COMPOUND for part in phrase.modifiers)
+    if compound or not (phrase.determiner or phrase.owner or phrase.plural):
+        return []
+    plain = (part for part in loose if part.kind is Kind.ADJECTIVE and not part.determiner)
+    return [
+        part
+        for part in plain
+        if part.head.lemma not in picky and _describes(part.head.lemma, context.language)
+    ]
 
 
 def _one_conjunct(clause: Clause, context: Context) -> Found:
     language = context.language
     said = {
         clause.verb.lemma,
-        *(word for p in clause.walk() for word in (p.head.lemma, p.marker, p.determiner)),
+        *(word for p in clause.walk() for word in (p.head.lemma, p.marker, *p.determiner.split())),
     }
     if said & language.words("collective") or clause.monotone is not Monotone.UP:
         return
@@ -148,7 +157,7 @@ def _possessions(clause: Clause, context: Context) -> Found:
         ):
             continue
         related = phrase.head.lemma in language.words("relatives")
-        picked = any(
+        picked = (phrase.monotone is Monotone.NONE and clause.monotone is Monotone.UP) or any(
             part.head.lemma in language.words("selective") | language.words("privative")
             for part in phrase.modifiers
         )
@@ -185,23 +194,31 @@ def _qualities(clause: Clause, context: Context) -> Found:
             continue
         adjectives = _adjectives(phrase, context)
         for adjective in adjectives[:2]:
-            if _can_be_predicate(adjective.head.lemma, language):
+            word = adjective.head.lemma
+            if not (
+                phrase.tail
+                or language.lexicon.verb_of(word)
+                or word in language.words("attributive")
+                or _is_relational(word, language)
+            ):
                 kept = tuple(part for part in phrase.modifiers if part not in adjectives)
                 thing = language.definite(phrase._replace(modifiers=kept, conjuncts=(), pronoun=""))
                 stated = language.build(language.table("templates")["identity"], clause, X=thing, Y=adjective)
                 yield stated, "adjective as predicate", "The story describes it so."
 
 
-def _can_be_predicate(word: str, language: Language) -> bool:
-    """Not "the stones were grave", nor "the school was medical"."""
+def _describes(word: str, language: Language) -> bool:
+    """It names a quality, not a kind: unlike "grave" in "grave stones", or "standard" in "standard bearer"."""
     lexicon = language.lexicon
-    senses = lexicon.senses(word, "a")
-    if not senses or senses[0][0].domain != "adj.all" or lexicon.verb_of(word):
-        return False
-    uses = {pos: sum(sense.words[word] for sense, _ in lexicon.senses(word, pos)) for pos in ("a", "n")}
-    return uses["a"] >= 1.5 * uses["n"] and word not in language.words("attributive")
+    return lexicon.knows(word, "a") and lexicon.uses(word, "a") >= 1.5 * lexicon.uses(word, "n")
 
 
 def _is_countable(noun: str, language: Language) -> bool:
     plurals = language.lexicon.forms(noun, "n").get("NNS", ())
     return noun not in language.words("mass_nouns") and any(map(language.lexicon.zipf, plurals))
+
+
+def _is_relational(word: str, language: Language) -> bool:
+    """A medical school is not medical."""
+    senses = language.lexicon.senses(word, "a")
+    return not senses or senses[0][0].domain != "adj.all"

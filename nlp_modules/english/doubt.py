@@ -48,6 +48,14 @@ def _joined_to_wrong_verb(verb: Token, clause: Clause, parent: Clause) -> bool:
     """In 'was going to see Paris and try the food' the trying belongs under the going."""
     bare = verb.tag in ("VB", "VBG") and not verb.child("aux") and clause.understood
     head = verb.head
+    if (
+        head
+        and head.lemma == "be"
+        and verb.tag in ("VBG", "VBN")
+        and clause.understood
+        and not verb.child("aux", "auxpass")
+    ):
+        return True
     if not bare or head is None or head.tag == verb.tag:
         return False
     return clause.tense is not parent.tense or any(
@@ -66,6 +74,10 @@ def _lacks_auxiliary(verb: Token, clause: Clause) -> bool:
 def _gap_unclear(verb: Token, clause: Clause, lexicon: Lexicon) -> bool:
     """'The ring he stole' was stolen, but 'the day he left' was not left."""
     subject, noun = subject_of(verb), verb.head
+    if noun and any(
+        word.lower in ("only", "first", "last") or word.tag == "JJS" for word in noun.all("amod")
+    ):
+        return True
     if noun is None or not noun.is_noun or noun.child("conj") or any(c.tag == "WRB" for c in verb.children):
         return True
     if subject is None or subject.tag.startswith("W") or subject.lower == "that":
@@ -108,7 +120,9 @@ def _inverted(verb: Token, clause: Clause) -> bool:
 
 
 def _clausal_subject(verb: Token, clause: Clause) -> bool:
-    return clause.subject is not None and clause.subject.kind in (Kind.VERBATIM, Kind.ADVERB)
+    subject = clause.subject
+    assert subject is not None
+    return subject.kind in (Kind.VERBATIM, Kind.ADVERB) or subject.head.lemma in words("reflexives")
 
 
 def _elliptical(verb: Token, clause: Clause) -> bool:

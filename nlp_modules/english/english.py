@@ -21,6 +21,7 @@ from nlp_modules.english.senses import Senses, unit_vectors
 from nlp_modules.english.syntax import Parser
 from nlp_modules.english.times import read_time, say_time
 from nlp_modules.english.tokens import Token, spell
+from nlp_modules.english.trust import plausibility
 from nlp_modules.errors import NoClause
 from nlp_modules.language import Inference
 from nlp_modules.story import Clause, Phrase, Pronoun, Span, Story
@@ -67,7 +68,7 @@ class English:
         return Story(
             text,
             self.code,
-            tuple(map(self._join_predicate, clauses)),
+            tuple(self._weigh(clause, clauses) for clause in clauses),
             tuple(Pronoun(_span(pronoun), _span(noun) if noun else None) for pronoun, noun in links.items()),
             _names(tokens),
             frozenset(form for token in tokens for form in (token.lemma, token.lower)),
@@ -90,8 +91,12 @@ class English:
     def _book(self, name: str) -> RuleBook:
         return self.predicates if name == "multiword" else RuleBook(data.book(name), self.senses.verb_shares)
 
-    def _join_predicate(self, clause: Clause) -> Clause:
-        return self.predicates.join(clause, self.book("frames"))
+    def _weigh(self, clause: Clause, story: tuple[Clause, ...]) -> Clause:
+        """Join a multiword predicate, and see whether the rules know the clause's frame."""
+        frames = self.book("frames")
+        joined = self.predicates.join(clause, frames)
+        has_frame = joined.fixed or any(frames.matches(joined))
+        return joined._replace(trust=clause.trust * plausibility(clause, story, has_frame, self.senses.sets))
 
 
 def _span(token: Token) -> Span:

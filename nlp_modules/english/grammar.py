@@ -53,8 +53,20 @@ def trim(phrase: Phrase) -> Phrase:
         phrase = phrase._replace(conjuncts=tuple(map(trim, phrase.conjuncts)))
     if not phrase.tail or phrase.kind not in (Kind.NOUN, Kind.NAME):
         return phrase
-    kept = (part for part in phrase.tail if part.marker == "of" or (part.fixed and not part.marker))
-    return phrase._replace(tail=tuple(map(trim, kept)))
+    return phrase._replace(tail=tuple(trim(part) for part in phrase.tail if _is_needed(part, phrase)))
+
+
+def _is_needed(part: Phrase, noun: Phrase) -> bool:
+    if part.marker in ("of", "out of", "between") or (part.fixed and not part.marker):
+        return True
+    # "The direction in which he lived" is nothing without its clause, but a dog is still a dog.
+    abstract = noun.kind is Kind.NOUN and not (noun.types - {"time"} or noun.modifiers or noun.owner)
+    return (
+        abstract
+        and part.role is not Role.APPOSITION
+        and "time" not in part.types
+        and "place" not in part.types
+    )
 
 
 def is_mass(lemma: str) -> bool:

@@ -18,7 +18,15 @@ ENTITY_TYPES = {
     "TIME": frozenset({"time"}),
     "WORK_OF_ART": frozenset({"art"}),
 }
-GENDERS = {"he": "male", "him": "male", "his": "male", "himself": "male", "she": "female", "her": "female", "herself": "female"}
+GENDERS = {
+    "he": "male",
+    "him": "male",
+    "his": "male",
+    "himself": "male",
+    "she": "female",
+    "her": "female",
+    "herself": "female",
+}
 
 
 def load_lexicon(folder: Path) -> Lexicon:
@@ -52,7 +60,7 @@ def _name_types(token: Token, lexicon: Lexicon) -> frozenset[str]:
     parts = [part.lower.rstrip(".") for part in (*token.all("compound"), token)]
     if token.lower in words("weekdays") or token.entity == "DATE":
         return ENTITY_TYPES["DATE"]
-    if token.entity not in ("GPE", "LOC", "FAC") or len(parts) == 1 and token.dep.startswith("nsubj"):
+    if token.entity not in ("GPE", "LOC", "FAC") or (len(parts) == 1 and token.dep.startswith("nsubj")):
         for gender in ("male", "female"):
             if parts[0] in words(f"{gender}_titles") or parts[0] in words(f"{gender}_nouns"):
                 return PERSON | {gender}
@@ -66,3 +74,7 @@ def _name_types(token: Token, lexicon: Lexicon) -> frozenset[str]:
     if token.entity or token.child("det"):
         return ENTITY_TYPES.get(token.entity, frozenset())
     return PERSON if token.dep in ("nsubj", "poss", "dative") else frozenset()
+
+
+def mostly_adjective(word: str, lexicon: Lexicon) -> bool:
+    return lexicon.uses(word, "a") > 3 * lexicon.uses(word, "n") + 2

@@ -56,7 +56,12 @@ def _moved_adverbials(clause: Clause, subject: Phrase) -> Iterator[tuple[str, Cl
 
 
 def _sets_the_scene(phrase: Phrase, clause: Clause) -> bool:
-    if phrase.fixed or not phrase.nominal or sum(1 for _ in phrase.walk()) > LONGEST_MOVED:
+    if (
+        phrase.fixed
+        or (clause.verb.lemma == "be" and not clause.find(Role.COMPLEMENT))
+        or not phrase.nominal
+        or sum(1 for _ in phrase.walk()) > LONGEST_MOVED
+    ):
         return False
     if "time" in phrase.types:
         if sum("time" in other.types for other in clause.phrases) > 1:
@@ -82,6 +87,10 @@ def _passive(clause: Clause, subject: Phrase, lexicon: Lexicon) -> Iterator[tupl
     others = [phrase for phrase in clause.phrases if phrase is not subject and phrase is not patient]
     awkward = (Role.RECIPIENT, Role.CLAUSE, Role.COMPLEMENT)
     if any(p.role in awkward or p.marker == "by" or p.kind is Kind.VERBATIM for p in others):
+        return
+    if any(
+        p.kind is Kind.ADVERB and p.role is Role.ADVERBIAL and not p.head.lemma.endswith("ly") for p in others
+    ):
         return
     # Where the thing ends up cannot be parted from the verb by the agent: "was taken by the driver home".
     goals = (

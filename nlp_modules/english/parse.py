@@ -16,7 +16,7 @@ from nlp_modules.english.roles import phrases_of
 from nlp_modules.english.status import status_of
 from nlp_modules.english.tokens import Token, subject_of
 from nlp_modules.english.trust import trust_in
-from nlp_modules.english.verb_group import verb_group
+from nlp_modules.english.verb_group import shown_number, verb_group
 from nlp_modules.lexicon import Lexicon
 from nlp_modules.story import NOWHERE, Clause, Kind, Monotone, Phrase, Role, Tense, Word
 
@@ -66,19 +66,22 @@ def _clause(verb: Token, parent: Clause | None, phrases: Phrases, lexicon: Lexic
     if not subject_of(verb) and (subject := understood_subject(verb, link, parent, phrases)):
         parts.insert(0, subject._replace(role=Role.SUBJECT, marker="", fronted=False))
         clause = clause._replace(understood=True)
-    finite = verb.child("aux", "auxpass") or verb
-    if finite.lower == "were" or finite.tag == "VBP":
-        parts = [_plural(part) if part.role in (Role.SUBJECT, Role.COMPLEMENT) else part for part in parts]
+    if (plural := shown_number(verb)) is not None:
+        parts = [
+            _agree(part, plural, lexicon) if part.role in (Role.SUBJECT, Role.COMPLEMENT) else part
+            for part in parts
+        ]
     return clause._replace(phrases=tuple(parts), link=link)
 
 
-def _plural(phrase: Phrase) -> Phrase:
-    """'A number of guests were there' has a plural subject."""
-    return (
-        phrase._replace(plural=True)
-        if phrase.head.lemma in words("measuring_nouns") and phrase.tail
-        else phrase
-    )
+def _agree(phrase: Phrase, plural: bool, lexicon: Lexicon) -> Phrase:
+    """Where the head does not show its number, the verb does: "most of the facts were", "a lot of it was"."""
+    head = phrase.head.lemma
+    measuring = head in words("measuring_nouns") and bool(phrase.tail)
+    plain = (phrase.kind is Kind.NOUN and lexicon.forms(head, "n")) or head in words("personal_pronouns")
+    if measuring or (phrase.role is Role.SUBJECT and not plain and not phrase.conjuncts):
+        return phrase._replace(plural=plural)
+    return phrase
 
 
 def _is_caption(token: Token, phrases: Phrases) -> bool:

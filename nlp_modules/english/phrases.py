@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from nlp_modules.english.data import words
 from nlp_modules.english.grammar import definite, trim
-from nlp_modules.english.lexicon import GENDERS, types_of
+from nlp_modules.english.lexicon import GENDERS, mostly_adjective, types_of
 from nlp_modules.english.status import is_infinitive
 from nlp_modules.english.tokens import Token, spell
 from nlp_modules.lexicon import Lexicon
@@ -56,6 +56,8 @@ class Phrases:
         phrase = self._single(token, role, depth)
         if group and (not phrase.plural or token.child("conj")):
             phrase = self._coordinate(token, phrase, depth)
+        if phrase.kind is Kind.NAME and not phrase.determiner:
+            phrase = phrase._replace(modifiers=())
         if phrase.kind is Kind.PRONOUN:
             phrase = phrase._replace(tail=tuple(part for part in phrase.tail if part.marker == "of"))
         return definite(trim(phrase))._replace(unsure=False)
@@ -79,7 +81,15 @@ class Phrases:
         quantified = antecedent and any(
             d.lower in ("every", "each", "no", "any") for d in antecedent.all("det")
         )
-        return None if quantified or token.child("appos", "det") else antecedent
+        if antecedent is None or quantified or token.child("appos", "det"):
+            return None
+        return antecedent if self._is_nameable(antecedent) else None
+
+    def _is_nameable(self, noun: Token) -> bool:
+        """Not an initial, nor an adjective taken for a noun, which may be a slur once it stands alone."""
+        if noun.lower in words("offensive") or len(noun.lower.rstrip(".")) < 2:
+            return False
+        return noun.tag.startswith("NNP") or not mostly_adjective(noun.lemma, self._lexicon)
 
     def _prepositional(self, token: Token, role: Role, depth: int) -> Phrase:
         marker, last = [token], token
@@ -182,6 +192,7 @@ class Phrases:
         parts = {token.i}
         for child in token.children:
             named = child.dep in ("compound", "nmod") and child.tag.startswith("NNP")
+            named = named and (child.text[0].isupper() or token.text[0].islower())
             if named or (child.dep != "conj" and child.text[0].isdigit() and token.lower in words("months")):
                 parts.update(word.i for word in child.subtree() if word.is_word)
         # The name is one unbroken run, whatever else the parser took for part of it.
@@ -222,7 +233,7 @@ class Phrases:
             "compound": Role.COMPOUND,
         }
         if token.dep not in roles:
-            return self.verbatim(token, Role.COMPOUND)
+            return self.verbatim(token, Role.COMPOUND)._replace(fixed=token.dep in ("nummod", "prt"))
         return self.build(token, roles[token.dep], depth + 1)
 
 

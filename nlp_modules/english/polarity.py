@@ -81,7 +81,8 @@ def _context(phrase: Phrase, clause: Clause, scope: Monotone) -> Monotone:
         return scope
     if phrase.role is Role.SUBJECT:
         bare = phrase.kind is Kind.NOUN and not (phrase.determiner or phrase.owner or phrase.numeral)
-        lasting = clause.verb.lemma in words("stative_verbs") - {"be"} or bool(clause.modal)
+        defines = any(p.role is Role.COMPLEMENT and p.nominal for p in clause.phrases)
+        lasting = clause.verb.lemma in words("stative_verbs") - {"be"} or bool(clause.modal) or defines
         generic = bare or (phrase.determiner in ("a", "an") and lasting)
         if generic and clause.tense is Tense.PRESENT and not clause.progressive:
             return NONE  # "Dogs bark" and "a dog needs walks" are about the kind.

@@ -22,6 +22,7 @@ def repair(sentence: list[Token], lexicon: Lexicon) -> None:
         _subject_after_place(token)
         _finite_verb_joined_to_infinitive(token)
         _completing_clause_taken_for_adverbial(token)
+        _object_taken_for_owner(token)
         _chatter(token)
     for token in sentence:
         _have_to_as_modal(token)
@@ -161,6 +162,21 @@ def _completing_clause_taken_for_adverbial(token: Token) -> None:
         word.lower in ("if", "whether") for word in token.all("mark")
     ):
         token.dep = "ccomp"
+
+
+def _object_taken_for_owner(token: Token) -> None:
+    """'Followed her home' is not about her home."""
+    home = token.head
+    if (
+        token.lower == "her"
+        and home
+        and (home.lower, home.dep) == ("home", "dobj")
+        and len(home.children) == 1
+    ):
+        verb = home.head
+        if verb and verb.lemma in ("bring", "carry", "drive", "follow", "send", "take", "walk"):
+            token.attach(verb, "dobj")
+            token.tag, home.tag, home.dep = "PRP", "RB", "advmod"
 
 
 def _chatter(token: Token) -> None:

@@ -1,12 +1,14 @@
 """How likely a clause's parse is to be right, by the signs that went with nonsense in blind readings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import prod
 
 from nlp_modules.english.status import is_run_on
-from nlp_modules.english.tokens import SUBJECTS, Token
+from nlp_modules.english.tokens import SUBJECTS, Token, subject_of
 from nlp_modules.english.valency import is_whole
-from nlp_modules.story import Clause, Kind, Phrase, Role
+from nlp_modules.english.verb_group import shown_number
+from nlp_modules.story import NOWHERE, Clause, Kind, Phrase, Role
+from nlp_modules.words.lexical_sets import LexicalSets
 
 CORE = SUBJECTS | {"dobj", "dative", "acomp", "attr", "oprd", "xcomp", "ccomp"}
 PLAIN_SENTENCE = 14
@@ -47,13 +49,12 @@ def _risks(verb: Token, clause: Clause) -> Iterator[float]:
     if noun and noun.dep == "pobj":
         yield 0.8  # "a man on a ladder leaning on a wall": either may lean
     subject = clause.subject
-    singular = (
-        subject and subject.kind in (Kind.NOUN, Kind.NAME) and not (subject.plural or subject.conjuncts)
-    )
-    if verb.tag == "VBP" and singular:
-        yield 0.6
+    if subject and _disagrees(verb, subject):
+        yield 0.5
     if not is_whole(clause):
-        yield 0.7
+        yield 0.65
+    if _follows_comma(verb):
+        yield 0.4  # "the carpenter, delighted with it, said"
     if (
         clause.link in ("relative", "participle")
         and subject
@@ -65,8 +66,63 @@ def _risks(verb: Token, clause: Clause) -> Iterator[float]:
             yield 0.6
         elif phrase.kind is Kind.ADJECTIVE and phrase.owner:
             yield 0.4  # "his eager, stooping face" cut in two
+        elif (
+            phrase.kind is Kind.NOUN
+            and phrase.plural
+            and phrase.determiner in ("a", "an", "this", "that")
+            and not (phrase.tail or phrase.numeral or phrase.modifiers)
+        ):
+            yield 0.3  # "observed that mice aged"
         elif phrase.role is Role.COMPOUND and phrase.kind is Kind.VERBATIM:
             yield 0.85  # a word for which the phrase has no proper place
+
+
+def _follows_comma(verb: Token) -> bool:
+    subject = subject_of(verb)
+    if subject is None or verb.child("aux", "auxpass") or not verb.lower.endswith("ed"):
+        return False
+    ending = [word for word in subject.subtree() if word.text == ","] + verb.all("punct")
+    commas = [word for word in ending if word.text == "," and subject.i < word.i < verb.i]
+    return len(commas) == 1 and commas[0].i == verb.i - 1
+
+
+def _disagrees(verb: Token, subject: Phrase) -> bool:
+    plural = shown_number(verb)
+    if plural is None or subject.kind not in (Kind.NOUN, Kind.NAME) or subject.conjunction == "or":
+        return False
+    return plural != (subject.plural or bool(subject.conjuncts))
+
+
+def plausibility(clause: Clause, story: Sequence[Clause], has_frame: bool, sets: LexicalSets) -> float:
+    """Whether the clause makes sense as it was read. That a rule knows its verb with such roles vouches for it."""
+    neighbours = [other for other in story if other.sentence == clause.sentence and other is not clause]
+    trust = 0.975 ** min(len(neighbours), 5) * 0.95 ** min(sum(bool(other.doubt) for other in neighbours), 2)
+    if clause.parent != NOWHERE and story[clause.parent].tense is not clause.tense:
+        trust *= 0.88
+    if (
+        clause.subject
+        and clause.subject.kind is Kind.NOUN
+        and not clause.subject.types & {"person", "animal"}
+    ):
+        trust *= 0.94
+    if clause.verb.lemma in ("be", "have"):
+        return float(trust * 0.96)
+    return float(trust if has_frame else trust * 0.88 * _usual_frame(clause, sets))
+
+
+def _usual_frame(clause: Clause, sets: LexicalSets) -> float:
+    """A verb that nearly always has an object, but has none here, may be a participle."""
+    completed = any(
+        phrase.role in (Role.OBJECT, Role.CLAUSE, Role.COMPLEMENT, Role.PARTICLE) for phrase in clause.phrases
+    )
+    if completed or clause.passive:
+        return 1
+    uses = {
+        slot: sum(filler.frequency for filler in fillers)
+        for slot, fillers in sets.fillers(clause.verb.lemma).items()
+    }
+    alone, with_object = uses.get("intransitive subject", 0), uses.get("object", 0)
+    return 0.5 if alone + 0.5 < 0.1 * (alone + with_object) else 1
 
 
 def _is_amount(phrase: Phrase) -> bool:

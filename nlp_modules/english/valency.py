@@ -29,7 +29,8 @@ def is_adjunct(phrase: Phrase, clause: Clause) -> bool:
     # With a bare verb these belong to it: "dealt with", "came from".
     accompanied = clause.passive or any(p.role is Role.OBJECT or p.marker == "to" for p in clause.phrases)
     concrete = phrase.types & {"person", "animal", "thing", "place"}
-    return phrase.marker in ("with", "from", "for") and accompanied and bool(concrete)
+    parted = clause.verb.lemma in words("collective")
+    return phrase.marker in ("with", "from", "for") and accompanied and bool(concrete) and not parted
 
 
 def is_whole(clause: Clause) -> bool:
@@ -37,6 +38,9 @@ def is_whole(clause: Clause) -> bool:
     verb = clause.verb.lemma
     after = [p for p in clause.phrases if p.role is not Role.SUBJECT and not p.fronted and not p.preverbal]
     after = [p for p in after if "time" not in p.types or p.role is Role.OBJECT or p.role is Role.COMPLEMENT]
+    after = [
+        phrase for phrase in after if not phrase.types & {"subordinate", "ing"} or phrase.role is Role.CLAUSE
+    ]
     if verb == "have":
         return any(phrase.role is not Role.OBLIQUE for phrase in after)
     if verb in words("placing_verbs"):

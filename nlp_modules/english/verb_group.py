@@ -48,6 +48,14 @@ def verb_group(verb: Token, link: str, parent: Clause | None, lexicon: Lexicon) 
     return _finite(clause, verb, auxiliaries, parent, lexicon)
 
 
+def shown_number(verb: Token) -> bool | None:
+    """True if the finite verb is plural, False if it is singular, None if its form does not tell."""
+    finite = verb.child("aux", "auxpass") or verb
+    if finite.lower == "were" or (finite.tag == "VBP" and finite.lower not in ("am", "'m")):
+        return True
+    return False if finite.lower == "was" or finite.tag == "VBZ" else None
+
+
 def _is_negated(verb: Token) -> bool:
     return any(child.lemma == "not" and not child.child("advmod") for child in verb.all("neg", "advmod"))
 
