@@ -4,6 +4,7 @@ python -m benchmarks.hypothesis_only PAIRS.jsonl
 """
 
 import json
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -15,6 +16,21 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 FOLDS = 5
+
+
+def hints(pairs, label, share):
+    """Words found under a label three standard deviations more often than its share would have them."""
+    uses, own = Counter(), Counter()
+    for pair in pairs:
+        words = set(re.findall(r"\w+", pair["hypothesis"].lower()))
+        uses.update(words)
+        own.update(words if pair["expected"] == label else ())
+    return sorted(
+        word
+        for word, n in uses.items()
+        if n > 5 and own[word] - n * share > 3 * (n * share * (1 - share)) ** 0.5
+    )
+
 
 if __name__ == "__main__":
     pairs = [json.loads(line) for line in Path(sys.argv[1]).read_text(encoding="utf-8").splitlines()]
@@ -32,3 +48,5 @@ if __name__ == "__main__":
         'Share with "not":',
         ", ".join(f"{label} {with_not[label] / n:.3f}" for label, n in Counter(labels).items()),
     )
+    for label, total in Counter(labels).items():
+        print(f"Words that hint at {label}:", " ".join(hints(pairs, label, total / len(pairs))))

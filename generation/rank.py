@@ -17,6 +17,8 @@ BROKEN = re.compile(r'"|^[^(]*\)|\([^)]*$|\b(?!had\b)(\w+) \1\b', re.IGNORECASE)
 LONGEST = 24
 EASY_LENGTH = 9
 SHORT = 7
+# What is left of a candidate's interest for each word that hints at its label.
+HINT = 0.85
 # Words that begin alike count as one word: "walk", "walked".
 STEM = 4
 
@@ -83,6 +85,8 @@ class Ranker:
         fluency = self._fluency.score(text)
         score = fluency - self._baseline(chain.source.number)
         merit = chain.confidence * _naturalness(fluency, score) * self._clarity(chain.clause, len(words))
+        hints = self._language.words(f"hint_of_{chain.label}").intersection(words)
+        interest = self._interest(chain, words) * HINT ** len(hints)
         negative = not self._language.words("negations").isdisjoint(words)
         state = chain.clause.verb.lemma in self._language.words("function_words")
         return Candidate(
@@ -91,7 +95,7 @@ class Ranker:
             frozenset(words),
             score,
             merit,
-            self._interest(chain, words),
+            interest,
             Shape(negative, state, len(words) > SHORT),
         )
 

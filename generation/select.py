@@ -15,7 +15,7 @@ SHAPE_ODDS = Shape(negative=0.17, state=0.35, long=0.4)
 MISFIT = Shape(negative=0.5, state=0.9, long=0.92)
 # In blind readings one candidate in seven below GOOD_MERIT was nonsense, against one in thirty above it.
 # Such a one is taken only while the case is short of most of its hypotheses, and none below LEAST_MERIT.
-GOOD_MERIT, LEAST_MERIT = 0.6, 0.3
+GOOD_MERIT, LEAST_MERIT = 0.58, 0.27
 MOST = 0.8
 POOR = 0.5
 # A label gives up its turn when its best candidate is this much poorer than another label's.

@@ -33,7 +33,7 @@ class Detail(Module):
     name = "detail"
     summary = "Watson adds a detail that the story does not give."
 
-    choices: int = 2
+    choices: int = 3
     """How many details of each sort are offered for a clause."""
 
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:

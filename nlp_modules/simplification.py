@@ -208,7 +208,7 @@ def _qualities(clause: Clause, context: Context) -> Found:
 
 
 def _describes(word: str, language: Language) -> bool:
-    """It names a quality, not a kind: unlike "grave" in "grave stones", or "standard" in "standard bearer"."""
+    """It names a quality, unlike "grave" in "grave stones" or "standard" in "standard bearer"."""
     lexicon = language.lexicon
     return lexicon.knows(word, "a") and lexicon.uses(word, "a") >= 1.5 * lexicon.uses(word, "n")
 

@@ -14,7 +14,7 @@ from spacy.util import compile_infix_regex
 from nlp_modules.english.defects import defects
 from nlp_modules.english.repair import repair
 from nlp_modules.english.tidy import Tidied, tidy
-from nlp_modules.english.tokens import FINITE, Token
+from nlp_modules.english.tokens import Token, is_finite
 from nlp_modules.lexicon import Lexicon
 
 # Labels that differ between the parsers without changing who did what.
@@ -86,7 +86,8 @@ class Parser:
             repair(sentence, self._lexicon)
         faults = len(defects(first, self._lexicon)), len(defects(second, self._lexicon))
         best, other = (second, first) if faults[1] < faults[0] else (first, second)
-        if not any(token.tag in FINITE for token in best) and self._find_verb(best):
+        verbless = any(token.head is None and not is_finite(token) for token in best)
+        if (verbless or (min(faults) and best[0].lower in ("a", "an"))) and self._find_verb(best):
             return best
         # A rival with defects of its own is no witness against a sound tree.
         if min(faults) or not max(faults):

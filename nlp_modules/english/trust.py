@@ -94,7 +94,7 @@ def _disagrees(verb: Token, subject: Phrase) -> bool:
 
 
 def plausibility(clause: Clause, story: Sequence[Clause], has_frame: bool, sets: LexicalSets) -> float:
-    """Whether the clause makes sense as it was read. That a rule knows its verb with such roles vouches for it."""
+    """Whether the clause makes sense as read. A rule that knows its verb with such roles vouches for it."""
     neighbours = [other for other in story if other.sentence == clause.sentence and other is not clause]
     trust = 0.975 ** min(len(neighbours), 5) * 0.95 ** min(sum(bool(other.doubt) for other in neighbours), 2)
     if clause.parent != NOWHERE and story[clause.parent].tense is not clause.tense:

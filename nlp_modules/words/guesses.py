@@ -89,7 +89,7 @@ def statements(phrase: Phrase, clause: Clause, context: Context) -> Iterator[tup
         for guess in _by_kinds(context.language, kinds)
         if (not guess.verbs or verb in guess.verbs) and _is_open(guess, clause, context)
     ]
-    for guess in pick(fitting, 2, context.story, phrase.entity):
+    for guess in pick(fitting, 3, context.story, phrase.entity):
         yield from _word(guess, context, phrase.entity)
 
 
