@@ -18,6 +18,8 @@ MISFIT = Shape(negative=0.5, state=0.9, long=0.92)
 GOOD_MERIT, LEAST_MERIT = 0.58, 0.27
 MOST = 0.8
 POOR = 0.5
+# Above 1, a second deduction from a sound clause beats a first from a shaky one.
+CAUTION = 2
 # A label gives up its turn when its best candidate is this much poorer than another label's.
 GIVE_WAY = 0.5
 TWIN_OVERLAP = 0.7
@@ -58,7 +60,7 @@ def select(
 
 
 def _worth(candidate: Candidate) -> float:
-    return candidate.merit * candidate.interest * (1 if candidate.merit >= GOOD_MERIT else POOR)
+    return candidate.merit**CAUTION * candidate.interest * (1 if candidate.merit >= GOOD_MERIT else POOR)
 
 
 def _suits(candidate: Candidate, label: Label, shape: list[bool]) -> float:

@@ -114,6 +114,8 @@ def _one_conjunct(clause: Clause, context: Context) -> Found:
             and phrase.role is Role.SUBJECT
         ):
             continue
+        if phrase.role is Role.COMPLEMENT and phrase.nominal and clause.subject and clause.subject.plural:
+            continue  # "their names were Bob and Bill"
         first = phrase._replace(conjunction="", conjuncts=(), pronoun="")
         for member in (first, *phrase.conjuncts[:3]):
             shares_article = member.kind is Kind.NOUN and not (

@@ -38,7 +38,7 @@ def definite(phrase: Phrase) -> Phrase:
         return phrase
     if phrase.head.text.istitle() and not phrase.determiner and "person" in phrase.types:
         return phrase  # Mom
-    vague = ("many", "few", "several", "more", "such")
+    vague = ("many", "few", "several", "more", "such", "certain")
     modifiers = tuple(modifier for modifier in phrase.modifiers if modifier.head.lemma not in vague)
     numeral = phrase.numeral if " " not in phrase.numeral and phrase.plural else ""
     other = (
@@ -98,15 +98,12 @@ def negate(clause: Clause) -> Clause | None:
     subject = clause.subject
     if subject is None or clause.modal not in NEGATABLE_MODALS:
         return None
-    said = {
-        word
-        for phrase in clause.walk()
-        for word in (phrase.marker, phrase.determiner, *phrase.head.lemma.split())
-    }
+    said = _said(clause)
     if not said.isdisjoint(words("negative_markers")):
         return None
     if clause.monotone is Monotone.DOWN:
-        return None if said & words("negative_polarity") else _affirm(clause)
+        clause = _without_any(clause)
+        return None if _said(clause) & words("negative_polarity") else _affirm(clause)
     if clause.monotone is Monotone.NONE or is_quantified(subject) or said & words("positive_polarity"):
         return None
     # "Did not fail to leave" is a riddle, unless the player chose the verb.
@@ -122,6 +119,18 @@ def negate(clause: Clause) -> Clause | None:
     # "A man did not run" leaves room for another who did.
     mass = not (subject.determiner or subject.plural or subject.numeral)
     return clause.swap(subject, subject if mass else definite(subject))._replace(negated=True)
+
+
+def _said(clause: Clause) -> set[str]:
+    return {word for p in clause.walk() for word in (p.marker, p.determiner, *p.head.lemma.split())}
+
+
+def _without_any(clause: Clause) -> Clause:
+    for phrase in list(clause.walk()):
+        if phrase.determiner == "any":
+            article = "some" if phrase.plural or is_mass(phrase.head.lemma) else "a"
+            return _without_any(clause.swap(phrase, phrase._replace(determiner=article)))
+    return clause
 
 
 def _affirm(clause: Clause) -> Clause | None:

@@ -34,9 +34,7 @@ class Phrases:
     def build(self, token: Token, role: Role, depth: int = 0) -> Phrase:
         if depth > MAX_DEPTH or (token.is_verb and token.dep not in ("amod", "acomp", "prep")):
             return self.verbatim(token, role)
-        if len(appositions := token.all("appos")) > 1 or any(
-            part.child("conj", "appos") for part in appositions
-        ):
+        if len(appositions := token.all("appos")) > 1 or any(_is_list(part, token) for part in appositions):
             return self.verbatim(token, role)  # a list that was taken for appositions
         if token.dep in ("prep", "agent") or token.child("pobj", "pcomp"):
             return self._prepositional(token, role, depth)
@@ -205,6 +203,8 @@ class Phrases:
 
     def _belongs(self, child: Token) -> bool:
         """A relative clause after a comma is a clause of its own and no part of the phrase."""
+        if child.quoted and child.is_verb and child.head and not child.head.quoted:
+            return False
         if child.dep in ("relcl", "acl", "advcl"):
             caption = child.head is not None and child.head.head is None
             return not caption and not self._set_off(child)
@@ -235,6 +235,12 @@ class Phrases:
         if token.dep not in roles:
             return self.verbatim(token, Role.COMPOUND)._replace(fixed=token.dep in ("nummod", "prt"))
         return self.build(token, roles[token.dep], depth + 1)
+
+
+def _is_list(apposition: Token, noun: Token) -> bool:
+    """'Hay, string and a tyre', unlike 'Reeve, an actor and director'."""
+    describes = noun.tag == "NNP" and apposition.tag == "NN"
+    return bool(apposition.child("appos") or (apposition.child("conj") and not describes))
 
 
 def _kind(token: Token) -> Kind:

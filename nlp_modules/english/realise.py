@@ -175,7 +175,7 @@ def _join(said: list[str]) -> str:
     for place, word in enumerate(said[:-1]):
         if word == ARTICLE:
             following = said[place + 1]
-            letters = following.split("-")[0]
+            letters = re.split(r"[-.]", following)[0]
             spelt_out = letters.isupper() and len(letters) < 4
             said[place] = "an" if (LETTER_WITH_VOWEL if spelt_out else VOWEL_SOUND).match(following) else "a"
     return (

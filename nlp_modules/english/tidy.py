@@ -12,7 +12,8 @@ PLAIN = str.maketrans("‘’‚`´“”„«»–…", "'''''\"\"\"\"\"—.")
 WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
 SENTENCE_END = re.compile(r"""[.!?]+["')\]]*\s+(?=\S)""")
 ABBREVIATION = re.compile(
-    r"(?:\b(?:mrs?|ms|dr|st|prof|jr|sr|vs|etc|inc|co|lt|col|gen|capt|rev)|\b[^\W\d_i])$", re.I
+    r"(?:\b(?:mrs?|ms|dr|st|prof|jr|sr|vs|etc|inc|co|lt|col|gen|capt|rev|corp|ltd|jan|feb|aug|sept?|oct|nov|dec)|\b[^\W\d_i])$",
+    re.I,
 )
 BARE_NEGATION = re.compile(
     r"\b(?:did|does|do|is|was|were|are|has|have|had|could|would|should|ca|wo)n(?=t\b)", re.I
@@ -20,6 +21,7 @@ BARE_NEGATION = re.compile(
 BARE_AM = re.compile(
     r"\bi(?=m\b|ve\b)|\bit(?=s (?:an?|the|my|been|not|so)\b)|\b(?:that|she|there)(?=s\b)", re.I
 )
+ASIDE = re.compile(r"(?<=[^\s.!?] )\([^()\n]{1,80}\)")
 KEPT_SYMBOLS = "$£€%°+="
 
 
@@ -31,7 +33,8 @@ class Tidied(NamedTuple):
 
 
 def tidy(given: str, lexicon: Lexicon) -> Tidied:
-    characters, offsets = _plain_characters(given)
+    # An aside in brackets only derails the parser. Blanks of the same length keep the offsets.
+    characters, offsets = _plain_characters(ASIDE.sub(lambda aside: " " * len(aside[0]), given))
     text = "".join(characters)
     _check_language(WORD.findall(text), lexicon)
     cuts = sorted(match.end() for pattern in (BARE_NEGATION, BARE_AM) for match in pattern.finditer(text))
@@ -61,7 +64,8 @@ def _plain_characters(given: str) -> tuple[list[str], list[int]]:
         if category[0] in "ZCS" and character not in KEPT_SYMBOLS:
             gap += character
             continue
-        if gap and characters and character not in ".,!?":
+        clitic = given[offset : offset + 3].replace("’", "'") == "'s "  # "Africa 's"
+        if gap and characters and character not in ".,!?" and not clitic:
             filler = ". " if _ends_sentence(characters, gap, character) else " "
             characters.extend(filler)
             offsets.extend([offset - 1] * len(filler))

@@ -46,6 +46,8 @@ def _risks(verb: Token, clause: Clause) -> Iterator[float]:
     noun = verb.head if verb.dep == "acl" else None
     if noun is None or noun.head:  # a caption's participle is its main verb
         yield LINK_TRUST.get(clause.link, 1)
+    if noun and noun.head is None and any(map(_is_loose_verb, noun.subtree())):
+        yield 0.25  # no caption after all: "a woman dressed as a nun walks by"
     if noun and noun.dep == "pobj":
         yield 0.8  # "a man on a ladder leaning on a wall": either may lean
     subject = clause.subject
@@ -62,7 +64,7 @@ def _risks(verb: Token, clause: Clause) -> Iterator[float]:
     ):
         yield 0.4  # in "a mile of cable that ..." it is the cable that is meant
     for phrase in clause.walk():
-        if phrase.role is Role.APPOSITION and (phrase.unsure or phrase.conjuncts or not phrase.nominal):
+        if phrase.role is Role.APPOSITION and (phrase.unsure or not phrase.nominal):
             yield 0.6
         elif phrase.kind is Kind.ADJECTIVE and phrase.owner:
             yield 0.4  # "his eager, stooping face" cut in two
@@ -75,6 +77,15 @@ def _risks(verb: Token, clause: Clause) -> Iterator[float]:
             yield 0.3  # "observed that mice aged"
         elif phrase.role is Role.COMPOUND and phrase.kind is Kind.VERBATIM:
             yield 0.85  # a word for which the phrase has no proper place
+
+
+def _is_loose_verb(word: Token) -> bool:
+    if word.tag != "VBZ" or word.dep in ("relcl", "conj"):
+        return False
+    opener = word.child("mark")
+    return opener is None or (
+        word.head is not None and word.head.i == opener.i - 1 and word.head.tag == "VBN"
+    )
 
 
 def _follows_comma(verb: Token) -> bool:

@@ -37,7 +37,10 @@ def is_whole(clause: Clause) -> bool:
     """Whether the verb has what it needs: "Tom put the key" has not."""
     verb = clause.verb.lemma
     after = [p for p in clause.phrases if p.role is not Role.SUBJECT and not p.fronted and not p.preverbal]
-    after = [p for p in after if "time" not in p.types or p.role is Role.OBJECT or p.role is Role.COMPLEMENT]
+    living = clause.subject is not None and not clause.subject.types.isdisjoint(("person", "animal"))
+    # "It was one day" will do, but not "the goatherd was one day".
+    needed = (Role.OBJECT,) if living else (Role.OBJECT, Role.COMPLEMENT)
+    after = [p for p in after if "time" not in p.types or p.role in needed or p.kind is Kind.ADJECTIVE]
     after = [
         phrase for phrase in after if not phrase.types & {"subordinate", "ing"} or phrase.role is Role.CLAUSE
     ]
