@@ -13,7 +13,7 @@ from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role
 
 WORD = re.compile(r"\w+")
 # Quoted speech, half a bracket, or a word said twice.
-BROKEN = re.compile(r'"|^[^(]*\)|\([^)]*$|\b(?!had\b)(\w+) \1\b', re.IGNORECASE)
+BROKEN = re.compile(r'"|^[^(]*\)|\([^)]*$|\b(?!had\b)(\w+) \1\b|\b(\w+s) and \2\b', re.IGNORECASE)
 LONGEST = 24
 EASY_LENGTH = 9
 SHORT = 7

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from nlp_modules.module import Context, Module, Relation, Step
-from nlp_modules.story import Clause, Kind, Monotone, Phrase
+from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role
 
 MEASURES = frozenset({"time", "measure", "money"})
 MAX_DIGITS = 9
@@ -46,8 +46,8 @@ def _changes(
     unit = 10 ** (len(str(value)) - 1) if value > 20 else 1
     higher, lower = (value // unit + 2) * unit, (value - 1) // unit * unit
     yield "other number", "", higher, Relation.ALTERNATION
-    if phrase.determiner or phrase.owner:
-        return  # "the more than two men"
+    if phrase.determiner or phrase.owner or (phrase.role is Role.COMPLEMENT and not phrase.types & MEASURES):
+        return  # "the more than two men", "they were fewer than four dogs"
     # Each bound occurs in a true and in a false hypothesis.
     below = numerals["below_measure" if phrase.types & MEASURES else "below"]
     yield "true upper bound", below, higher, Relation.FORWARD

@@ -74,6 +74,8 @@ def _lacks_auxiliary(verb: Token, clause: Clause) -> bool:
 def _gap_unclear(verb: Token, clause: Clause, lexicon: Lexicon) -> bool:
     """'The ring he stole' was stolen, but 'the day he left' was not left."""
     subject, noun = subject_of(verb), verb.head
+    if noun and (noun.dep == "conj" or _is_thing_called_who(noun, subject, lexicon)):
+        return True
     if noun and any(
         word.lower in ("only", "first", "last") or word.tag == "JJS" for word in noun.all("amod")
     ):
@@ -89,6 +91,15 @@ def _gap_unclear(verb: Token, clause: Clause, lexicon: Lexicon) -> bool:
     concrete = lexicon.types(noun.lemma) & {"thing", "person", "animal", "text", "money", "building"}
     taken = any(child.i > verb.i for child in verb.all("dobj", "xcomp", "ccomp", "acomp", "attr", "prt"))
     return not concrete or clause.passive or taken
+
+
+def _is_thing_called_who(noun: Token, subject: Token | None, lexicon: Lexicon) -> bool:
+    """In 'a man at a desk who is working' the parser takes the nearer noun."""
+    return (
+        subject is not None
+        and subject.lower == "who"
+        and bool(lexicon.types(noun.lemma) & {"thing", "place"})
+    )
 
 
 def _disputed_verb(verb: Token, clause: Clause) -> bool:

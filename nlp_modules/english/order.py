@@ -76,7 +76,12 @@ def _passive(clause: Clause, subject: Phrase, lexicon: Lexicon) -> Iterator[tupl
     patient = clause.find(Role.OBJECT)
     if patient is None or patient.kind not in (Kind.NOUN, Kind.NAME) or not patient.types & CONCRETE:
         return
-    if clause.verb.lemma in words("no_passive") or clause.modal or (clause.perfect and clause.progressive):
+    if (
+        clause.link == "participle"
+        or clause.verb.lemma in words("no_passive")
+        or clause.modal
+        or (clause.perfect and clause.progressive)
+    ):
         return
     if (
         (patient.fixed and not patient.modifiers)

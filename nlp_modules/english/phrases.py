@@ -56,8 +56,12 @@ class Phrases:
             phrase = self._coordinate(token, phrase, depth)
         if phrase.kind is Kind.NAME and not phrase.determiner:
             phrase = phrase._replace(modifiers=())
-        if phrase.kind is Kind.PRONOUN:
-            phrase = phrase._replace(tail=tuple(part for part in phrase.tail if part.marker == "of"))
+        kept = (
+            part
+            for part in phrase.tail
+            if part.marker == "of" or (part.fixed and phrase.kind is not Kind.PRONOUN)
+        )
+        phrase = phrase._replace(tail=tuple(kept))
         return definite(trim(phrase))._replace(unsure=False)
 
     def verbatim(self, token: Token, role: Role, types: frozenset[str] = frozenset()) -> Phrase:

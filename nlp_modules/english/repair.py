@@ -23,6 +23,8 @@ def repair(sentence: list[Token], lexicon: Lexicon) -> None:
         _finite_verb_joined_to_infinitive(token)
         _completing_clause_taken_for_adverbial(token)
         _object_taken_for_owner(token)
+        _way_home(token, lexicon)
+        _state_taken_for_adverb(token)
         _chatter(token)
     for token in sentence:
         _have_to_as_modal(token)
@@ -177,6 +179,25 @@ def _object_taken_for_owner(token: Token) -> None:
         if verb and verb.lemma in ("bring", "carry", "drive", "follow", "send", "take", "walk"):
             token.attach(verb, "dobj")
             token.tag, home.tag, home.dep = "PRP", "RB", "advmod"
+
+
+def _way_home(token: Token, lexicon: Lexicon) -> None:
+    """'The bus home' is a bus."""
+    bus = token.child("compound") if token.lower == "home" else None
+    if bus and (
+        bus.lemma in ("way", "walk", "drive", "journey", "ride") or "vehicle" in lexicon.types(bus.lemma)
+    ):
+        bus.attach(token.head, token.dep)
+        for child in list(token.children):
+            child.attach(bus, child.dep)
+        token.attach(bus, "advmod")
+        token.tag = "RB"
+
+
+def _state_taken_for_adverb(token: Token) -> None:
+    """Whoever 'fell ill' did not fall."""
+    if token.dep == "advmod" and token.lower in ("ill", "sick", "asleep", "silent", "dead", "missing"):
+        token.dep, token.tag = "acomp", "JJ"
 
 
 def _chatter(token: Token) -> None:

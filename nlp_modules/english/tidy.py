@@ -5,6 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from nlp_modules.english.data import words
+from nlp_modules.english.spelling import respell
 from nlp_modules.errors import EmptyStory, WrongLanguage
 from nlp_modules.lexicon import Lexicon
 
@@ -15,13 +16,8 @@ ABBREVIATION = re.compile(
     r"(?:\b(?:mrs?|ms|dr|st|prof|jr|sr|vs|etc|inc|co|lt|col|gen|capt|rev|corp|ltd|jan|feb|aug|sept?|oct|nov|dec)|\b[^\W\d_i])$",
     re.I,
 )
-BARE_NEGATION = re.compile(
-    r"\b(?:did|does|do|is|was|were|are|has|have|had|could|would|should|ca|wo)n(?=t\b)", re.I
-)
-BARE_AM = re.compile(
-    r"\bi(?=m\b|ve\b)|\bit(?=s (?:an?|the|my|been|not|so)\b)|\b(?:that|she|there)(?=s\b)", re.I
-)
 ASIDE = re.compile(r"(?<=[^\s.!?] )\([^()\n]{1,80}\)")
+SPACED_WORD = re.compile(r"(?<![^\s\"(])[A-Za-z]+(?![\w'/-])(?= (?P<next>\w+)|)")
 KEPT_SYMBOLS = "$£€%°+="
 
 
@@ -37,10 +33,7 @@ def tidy(given: str, lexicon: Lexicon) -> Tidied:
     characters, offsets = _plain_characters(ASIDE.sub(lambda aside: " " * len(aside[0]), given))
     text = "".join(characters)
     _check_language(WORD.findall(text), lexicon)
-    cuts = sorted(match.end() for pattern in (BARE_NEGATION, BARE_AM) for match in pattern.finditer(text))
-    for cut in reversed(cuts):
-        characters.insert(cut, "'")
-        offsets.insert(cut, offsets[cut])
+    _respell(characters, offsets, lexicon)
     if characters[-1] not in ".!?\"'":
         characters.append(".")
         offsets.append(offsets[-1])
@@ -73,6 +66,18 @@ def _plain_characters(given: str) -> tuple[list[str], list[int]]:
         characters.append(character)
         offsets.append(offset)
     return characters, offsets
+
+
+def _respell(characters: list[str], offsets: list[int], lexicon: Lexicon) -> None:
+    for match in reversed(list(SPACED_WORD.finditer("".join(characters)))):
+        word = respell(match[0], match["next"] or "", lexicon)
+        if word != match[0]:
+            start, end = match.span()
+            characters[start:end] = word
+            # The new word spans what the old one did.
+            offsets[start:end] = [offsets[min(start + n, end - 1)] for n in range(len(word) - 1)] + [
+                offsets[end - 1]
+            ]
 
 
 def _ends_sentence(before: list[str], gap: str, following: str) -> bool:

@@ -66,6 +66,8 @@ def _risks(verb: Token, clause: Clause) -> Iterator[float]:
     for phrase in clause.walk():
         if phrase.role is Role.APPOSITION and (phrase.unsure or not phrase.nominal):
             yield 0.6
+        elif phrase.nominal and not all(member.nominal for member in phrase.conjuncts):
+            yield 0.4
         elif phrase.kind is Kind.ADJECTIVE and phrase.owner:
             yield 0.4  # "his eager, stooping face" cut in two
         elif (

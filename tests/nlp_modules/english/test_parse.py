@@ -108,6 +108,23 @@ def test_typing_makes_no_difference(watson, typed):
     assert list(told(watson, typed)) == ["Tom did not lock the door."]
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("teh dog ate daves sandwich", "The dog ate Dave's sandwich."),
+        ("The jewels dissapeared.", "The jewels disappeared."),
+        ("Lucy cryed.", "Lucy cried."),
+        ("its my birthday", "It is my birthday."),
+        ("The ship (a trawler) sank.", "The ship sank."),
+        # No slips
+        ("The dog wagged its tail.", "The dog wagged its tail."),
+        ("James opened the box.", "James opened the box."),
+    ],
+)
+def test_slips_are_mended(watson, typed, meant):
+    assert list(told(watson, typed)) == [meant]
+
+
 def test_a_line_break_may_end_a_sentence(watson):
     assert list(told(watson, "The dog barked\nThe guard woke up")) == [
         "The dog barked.",
