@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import case, func, select
 
 from game.dataset.formats import Format
+from game.dataset.premises import TOLD_ON, premise
 from game.dataset.votes import VERDICTS, votes
 from game.storage.database import Record, Tx
 from game.storage.tables import judgments, pairs, players, stories
@@ -42,7 +43,7 @@ def census(tx: Tx) -> Counter[str | None]:
 
 def _pairs(tx: Tx, everything: bool) -> Iterator[dict[str, Any]]:
     chosen = (
-        select(pairs, stories.c.text.label("premise"), stories.c.language, _WITHHELD.label("withheld"))
+        select(pairs, stories.c.text.label("story"), TOLD_ON, stories.c.language, _WITHHELD.label("withheld"))
         .join(stories)
         .order_by(pairs.c.id)
         .limit(BATCH)
@@ -65,7 +66,7 @@ def _pair(pair: Record, counts: Counter[str]) -> dict[str, Any]:
     return {
         "id": pair.id,
         "story_id": pair.story_id,
-        "premise": pair.premise,
+        "premise": premise(pair.story, pair.told_on),
         "hypothesis": pair.text,
         "label": pair.label,
         "confidence": pair.confidence and round(pair.confidence, 4),

@@ -9,6 +9,7 @@ from typing import Literal
 
 from sqlalchemy import bindparam, select
 
+from game.dataset import premises
 from game.errors import Conflict, NotFound
 from game.play import scheduling
 from game.players import ledger
@@ -36,6 +37,7 @@ _TURN = (
     .where(turns.c.player_id == bindparam("player"), turns.c.pair_id == bindparam("pair"))
     .where(turns.c.case_id == bindparam("case"))
 )
+_TOLD_ON = select(premises.TOLD_ON).select_from(pairs.join(stories)).where(pairs.c.id == bindparam("pair"))
 _OF_PLAYER = cases.c.player_id == bindparam("player")
 _OF_STORY = cases.c.story_id == bindparam("story")
 _IN_FAMILY = stories.c.family == bindparam("family")
@@ -83,6 +85,11 @@ def pending(tx: Tx, case: Record) -> dict[str, object] | None:
     """The question that awaits an answer, as the browser gets it: nothing but its id and text."""
     turn = None if case.closed_at else last_turn(tx, case)
     return {"id": turn.pair_id, "text": turn.text} if turn and turn.answer is None else None
+
+
+def dateline(tx: Tx, question: dict[str, object] | None) -> str | None:
+    """What must be shown with the story while this question is asked, if it is a dated pair."""
+    return premises.dateline(tx.scalar(_TOLD_ON, pair=question["id"])) if question else None
 
 
 def has_played(tx: Tx, player: Record, family: str) -> bool:

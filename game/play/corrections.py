@@ -18,7 +18,8 @@ def correct_deduction(tx: Tx, player: Record, case_id: int, pair_id: int, text: 
     if turn.answer != "nonsense":
         raise Conflict("Only what you have called nonsense wants mending, Holmes.")
     if not turn.corrected:
-        _add(tx, player, case, text, instead_of=tx.get(pairs, pair_id).text)
+        pair = tx.get(pairs, pair_id)
+        _add(tx, player, case, text, instead_of=pair.text, dated=pair.dated)
         tx.update(turns, turn.id, corrected=True)
 
 
@@ -65,11 +66,11 @@ def _sentence(tx: Tx, text: str) -> str:
     return sentence
 
 
-def _add(tx: Tx, player: Record, case: Record, text: str, *, instead_of: str) -> None:
+def _add(tx: Tx, player: Record, case: Record, text: str, *, instead_of: str, dated: bool = False) -> None:
     sentence = _sentence(tx, text)
     if gist(sentence) == gist(instead_of):
         raise Refusal("But those are my very words, Holmes. How would you put it?")
     if objection(sentence):
         raise Refusal("I could not print that in the Strand, Holmes. Would you put it another way?")
     if stories.pair_saying(tx, case.story_id, sentence) is None:
-        stories.add_pair(tx, case.story_id, sentence, "correction", author_id=player.id)
+        stories.add_pair(tx, case.story_id, sentence, "correction", author_id=player.id, dated=dated)

@@ -6,38 +6,27 @@ Each of these may be sent twice, and counts once.
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
+from zlib import crc32
 
 from sqlalchemy import bindparam, select
 
 from game.dataset.aggregation import Reliability
 from game.dataset.votes import Verdict, votes
 from game.errors import Conflict
-from game.play import cases, rewards, scheduling
+from game.play import cases, rewards, scheduling, solving
+from game.play.crowd import crowd_on
+from game.play.summary import summary
 from game.players import ledger, progress
-from game.players.standing import GOOD_TRUST, Standing, grade, reliability_of
+from game.players.standing import Standing, grade, reliability_of
 from game.storage import tables
 from game.storage.database import Record, Tx
 from game.storage.tables import grades, judgments, pairs, players, turns, withdrawals
 from game.tuning.options import lestrade_is_on
 
-CROWD = 7
-"""Only the latest votes are shown: hundreds would give a check away."""
+HUNCHES = 3
+"""Checks have no steps. So that this does not mark them, one in so many of a mystery's pairs shows none."""
 
 _PAIR = select(pairs).where(pairs.c.id == bindparam("pair"))
-_CROWD = (
-    votes(
-        judgments.c.player_id,
-        judgments.c.verdict,
-        select(turns.c.points)
-        .where(turns.c.player_id == judgments.c.player_id, turns.c.pair_id == judgments.c.pair_id)
-        .scalar_subquery()
-        .label("points"),
-    )
-    .where(judgments.c.pair_id == bindparam("pair"), judgments.c.player_id != bindparam("player"))
-    .where(players.c.trust >= GOOD_TRUST)
-    .order_by(judgments.c.id.desc())
-    .limit(CROWD)
-)
 _GRADED = select(grades.c.id).where(
     grades.c.pair_id == bindparam("pair"), grades.c.player_id == bindparam("player")
 )
@@ -51,7 +40,7 @@ def judge(tx: Tx, player: Record, case_id: int, pair_id: int, verdict: Verdict) 
         return _reply(tx, player, turn.points, turn.shown, cases.pending(tx, case))
 
     pair = tx.one(_PAIR, pair=pair_id)
-    crowd = tx.all(_CROWD, pair=pair_id, player=player.id)
+    crowd = crowd_on(tx, pair_id, player.id)
     reliability, missed = reliability_of(player), player.missed
     judgment_id, points = None, 0
     unpaid: str | None = "changed"
@@ -72,7 +61,14 @@ def judge(tx: Tx, player: Record, case_id: int, pair_id: int, verdict: Verdict) 
         rewards.review(tx, pair, judgment_id)
 
     lestrade = pair.lestrade if pair.lestrade and lestrade_is_on(tx) else None
-    shown = {"crowd": dict(Counter(vote.verdict for vote in crowd)), "lestrade": lestrade, "unpaid": unpaid}
+    disputed = lestrade not in (None, verdict) and verdict != "nonsense"
+    at_stake = disputed and pair.status == "open" and not (unpaid or case.echo)
+    shown = {
+        "crowd": dict(Counter(vote.verdict for vote in crowd)),
+        "lestrade": lestrade,
+        "stake": tx.rules.lestrade_points if at_stake else 0,
+        "unpaid": unpaid,
+    }
     revealed = turn.revealed or bool(crowd) or lestrade not in (None, verdict)
     tx.update(
         turns, turn.id, answer=verdict, judgment_id=judgment_id, points=points, shown=shown, revealed=revealed
@@ -96,6 +92,7 @@ def undo(tx: Tx, player: Record, case_id: int, pair_id: int) -> None:
     turn = cases.require_turn(tx, case, pair_id)
     if turn.answer is None:
         return
+    revealed = has_seen_opinions(tx, case, turn)
     last = cases.last_turn(tx, case) or turn
     if last.id != turn.id:
         if last.number != turn.number + 1 or last.answer is not None or last.undone:
@@ -106,13 +103,25 @@ def undo(tx: Tx, player: Record, case_id: int, pair_id: int) -> None:
         ledger.reverse(tx, pair_id=pair_id, judgment_id=turn.judgment_id)
         tx.update(players, player.id, answers=player.answers - 1)
         rewards.review(tx, tx.one(_PAIR, pair=pair_id))
-    # Votes that came in since the verdict may have been read in the casebook.
-    others = votes(judgments.c.id).where(judgments.c.pair_id == pair_id, judgments.c.player_id != player.id)
-    revealed = turn.revealed or (turn.answer != "skip" and tx.first(others.limit(1)) is not None)
     tx.update(
         turns, turn.id, answer=None, judgment_id=None, points=0, shown=None, undone=True, revealed=revealed
     )
     tx.update(tables.cases, case.id, closed_at=None)
+
+
+def has_seen_opinions(tx: Tx, case: Record, turn: Record) -> bool:
+    """Whether the player may know more than when they answered, so that another answer would be no vote."""
+    ending = solving.ending(tx, case)
+    if turn.revealed or (ending and ending["guess"]):
+        return True
+    if turn.answer == "skip":
+        return False
+    closing = summary(tx, case)
+    # Votes that came in since the verdict may have been read in the casebook.
+    others = votes(judgments.c.id).where(
+        judgments.c.pair_id == turn.pair_id, judgments.c.player_id != turn.player_id
+    )
+    return bool(closing and closing["notebook"]) or tx.first(others.limit(1)) is not None
 
 
 def reasoning(tx: Tx, player: Record, case_id: int, pair_id: int) -> dict[str, Any]:
@@ -122,6 +131,8 @@ def reasoning(tx: Tx, player: Record, case_id: int, pair_id: int) -> dict[str, A
         raise Conflict("Your verdict first, Holmes. I should hate to lead you.")
     tx.update(turns, turn.id, revealed=True)
     pair = tx.one(_PAIR, pair=pair_id)
+    if tx.get(tables.stories, pair.story_id).title and crc32(pair.text.encode()) % HUNCHES == 0:
+        return {"steps": [], "expected": None}
     steps = [{"reason": step["reason"], "text": step["text"]} for step in pair.steps]
     return {"steps": steps, "expected": pair.expected}
 
@@ -177,4 +188,5 @@ def _reply(
     tx: Tx, player: Record, points: int, shown: dict[str, Any] | None, question: dict[str, object] | None
 ) -> dict[str, Any]:
     total = tx.scalar(_TOTAL, player=player.id)
-    return {"points": points, "next": question, "shown": shown, **progress.rank_view(total)}
+    coming = {"next": question, "dateline": cases.dateline(tx, question)}
+    return {"points": points, **coming, "shown": shown, **progress.rank_view(total)}

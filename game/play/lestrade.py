@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from sqlalchemy import select
 
 from game.dataset import labels
+from game.dataset.premises import TOLD_ON, premise
 from game.play import rewards
 from game.storage.database import Database
 from game.storage.tables import pairs, stories
@@ -16,7 +17,7 @@ Judge = Callable[[list[tuple[str, str]]], Sequence[Mapping[str, float]]]
 
 # Newest first, since someone is playing those now.
 _UNHEARD = (
-    select(pairs.c.id, stories.c.text.label("premise"), pairs.c.text)
+    select(pairs.c.id, stories.c.text.label("story"), TOLD_ON, pairs.c.text)
     .join(stories)
     .where(pairs.c.lestrade.is_(None))
     .order_by(pairs.c.id.desc())
@@ -30,7 +31,7 @@ def consult(database: Database, judge: Judge) -> int:
         unheard = tx.all(_UNHEARD) if lestrade_is_on(tx) else ()
     if not unheard:
         return 0
-    opinions = judge([(pair.premise, pair.text) for pair in unheard])
+    opinions = judge([(premise(pair.story, pair.told_on), pair.text) for pair in unheard])
     with database.write() as tx:
         for asked, opinion in zip(unheard, opinions, strict=True):
             label = max(opinion, key=opinion.__getitem__)

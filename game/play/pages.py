@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query, Request, Response
 
 from game.errors import NotFound, Unavailable
-from game.play import casebook, cases, mysteries, stories
+from game.play import casebook, cases, disputes, mysteries, solving, stories
 from game.players import ledger, progress
 from game.storage import tables
 from game.web.context import PathId, browsing, reading
@@ -72,7 +72,15 @@ def own_stories(request: Request, page: Annotated[int, Query(ge=1, le=100_000)] 
         entries, older = casebook.entries(tx, player, page) if player else ([], False)
         profile = player and progress.profile(tx, player)
         return render(
-            request, "casebook.html", player, entries=entries, older=older, page=page, profile=profile
+            request,
+            "casebook.html",
+            player,
+            entries=entries,
+            older=older,
+            page=page,
+            profile=profile,
+            mysteries=solving.played(tx, player) if player else [],
+            disputes=disputes.of_player(tx, player.id) if player else [],
         )
 
 

@@ -8,12 +8,14 @@ from game.errors import NotFound
 from game.play import cases
 from game.storage import tables
 from game.storage.database import Record, Tx
-from game.storage.tables import lines, marks
+from game.storage.tables import lines, marks, stories
 
 _LINES = (
     select(lines, marks.c.confirmed, marks.c.corrected, marks.c.id.label("mark_id"))
+    .join(stories, stories.c.id == lines.c.story_id)
     .outerjoin(marks, (marks.c.line_id == lines.c.id) & (marks.c.player_id == bindparam("player")))
-    .where(lines.c.story_id == bindparam("story"), lines.c.asked)
+    .where(lines.c.story_id == bindparam("story"))
+    .where(lines.c.asked | (lines.c.asked_of_teller & (stories.c.author_id == bindparam("player"))))
     .order_by(lines.c.id)
 )
 

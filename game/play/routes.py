@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field, model_validator
 from game.dataset.votes import Verdict
 from game.errors import NotFound, Unavailable
 from game.moderation import queue
-from game.play import cases, corrections, judging, mysteries, retelling, stories, telling
+from game.play import cases, corrections, judging, mysteries, retelling, solving, stories, telling
 from game.play.transcript import transcript
 from game.play.wording import tidy
 from game.play.workers import BUSY
@@ -53,6 +53,10 @@ class Marks(Body):
     confirmed: dict[Id, bool]
 
 
+class Guess(Body):
+    choice: int = Field(ge=0, le=2)
+
+
 class Sentence(Body):
     text: str
 
@@ -91,7 +95,7 @@ def _tell(request: Request, text: str, continues: int | None) -> dict[str, Any]:
     limit(request, "stories by a player", player.id)
     limit(request, "stories from an address", address_of(request))
     # No transaction is open while Watson thinks.
-    study = game_of(request).watson.call(draft.text, top=draft.top, level=draft.level, told_on=tx.now.date())
+    study = game_of(request).watson.call(draft.text, top=draft.top, level=draft.level, told_on=draft.told_on)
     with writing(request) as (tx, player):
         return transcript(tx, player, telling.tell(tx, player, draft, study).id)
 
@@ -119,6 +123,13 @@ def skip(request: Request, case_id: PathId, body: Question) -> dict[str, Any]:
 def undo(request: Request, case_id: PathId, body: Question) -> dict[str, Any]:
     with writing(request) as (tx, player):
         judging.undo(tx, player, case_id, body.hypothesis_id)
+        return transcript(tx, player, case_id)
+
+
+@router.post("/{case_id}/guess")
+def guess(request: Request, case_id: PathId, body: Guess) -> dict[str, Any]:
+    with writing(request) as (tx, player):
+        solving.guess(tx, player, case_id, body.choice)
         return transcript(tx, player, case_id)
 
 

@@ -16,6 +16,7 @@ from game.storage.database import Record, Tx
 from game.storage.tables import lines, pairs, stories
 from generation.results import Hypothesis, Line, Study
 from nlp_modules.module import registry
+from nlp_modules.time import DATED
 
 
 def with_text(tx: Tx, text: str) -> Record | None:
@@ -35,19 +36,23 @@ def add_story(tx: Tx, text: str, study: Study, **columns: Any) -> Record:
     heard = (
         tx.column(select(lines.c.text).where(lines.c.story_id == story.parent_id)) if story.parent_id else ()
     )
-    asked = _worth_asking(study, set(heard), tx.rules.lines_a_case)
+    most = tx.rules.lines_for_the_teller if story.author_id else tx.rules.lines_a_case
+    of_teller = _worth_asking(study, set(heard), most)
+    of_all = of_teller[: tx.rules.lines_a_case]
     for line in study.retelling:
-        tx.insert(lines, story_id=story.id, asked=line in asked, **asdict(line))
+        tx.insert(
+            lines, story_id=story.id, asked=line in of_all, asked_of_teller=line in of_teller, **asdict(line)
+        )
     return story
 
 
 def unasked(tx: Tx, story: Record, hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:
     """Leave out what the retelling asks, and what this story or the one it continues has asked."""
-    versions = [story.id] if story.parent_id is None else _versions(tx, story)
+    ids = versions(tx, story)
     said = [
         story.text,
-        *tx.column(select(lines.c.text).where(lines.c.story_id.in_(versions), lines.c.asked)),
-        *tx.column(select(pairs.c.text).where(pairs.c.story_id.in_(versions))),
+        *tx.column(select(lines.c.text).where(lines.c.story_id.in_(ids), lines.c.asked_of_teller)),
+        *tx.column(select(pairs.c.text).where(pairs.c.story_id.in_(ids))),
     ]
     seen = {gist(text) for text in said}
     kept = []
@@ -78,12 +83,22 @@ def add_hypothesis(tx: Tx, story_id: int, hypothesis: Hypothesis) -> None:
         expected=hypothesis.expected,
         score=hypothesis.score,
         steps=[asdict(step) for step in hypothesis.steps],
+        dated=any(step.rule.startswith(DATED) for step in hypothesis.steps),
     )
 
 
 def pair_saying(tx: Tx, story_id: int, text: str) -> Record | None:
     siblings = tx.all(select(pairs).where(pairs.c.story_id == story_id))
     return next((pair for pair in siblings if gist(pair.text) == gist(text)), None)
+
+
+def versions(tx: Tx, story: Record) -> list[int]:
+    """The ids of a story and of all that it continues."""
+    ids = [story.id]
+    while story.parent_id is not None:
+        story = tx.get(stories, story.parent_id)
+        ids.append(story.id)
+    return ids
 
 
 @cache
@@ -93,14 +108,6 @@ def _levels() -> dict[str, int]:
 
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
-
-
-def _versions(tx: Tx, story: Record) -> list[int]:
-    ids = [story.id]
-    while story.parent_id is not None:
-        story = tx.get(stories, story.parent_id)
-        ids.append(story.id)
-    return ids
 
 
 def _worth_asking(study: Study, heard: set[str], most: int) -> Sequence[Line]:

@@ -1,7 +1,7 @@
 """A player tells a story, or adds to one: check it, store it, score it and open its case."""
 
 from dataclasses import dataclass
-from datetime import datetime, time
+from datetime import date, datetime, time
 
 from game.errors import Forbidden
 from game.moderation.screening import objection
@@ -27,21 +27,23 @@ class Draft:
     text: str
     level: int
     top: int
+    told_on: date
     continues: int | None
 
 
 def draft(tx: Tx, player: Record, typed: str, continues: int | None = None) -> Draft:
     """`continues` is the player's case whose story the typed sentences are added to."""
-    text, top = tidy(typed), tx.rules.pairs_a_story
+    text, top, told_on = tidy(typed), tx.rules.pairs_a_story, tx.now.date()
     if not words(text):
         raise EmptyStory
     if continues is not None:
-        before = tx.get(tables.stories, cases.require(tx, player, continues).story_id).text
-        text = f"{before}{'.' if before[-1].isalnum() else ''} {text}"
+        before = tx.get(tables.stories, cases.require(tx, player, continues).story_id)
+        text = f"{before.text}{'.' if before.text[-1].isalnum() else ''} {text}"
+        told_on = before.told_on or told_on  # its "yesterday" stays the same day
         top *= 2  # many of the best will have been asked already
     if len(text) > tx.rules.story_length:
         raise StoryTooLong
-    return Draft(text, rank_at(player.points).level, top, continues)
+    return Draft(text, rank_at(player.points).level, top, told_on, continues)
 
 
 def tell(tx: Tx, player: Record, draft: Draft, study: Study) -> Record:
@@ -59,7 +61,7 @@ def tell(tx: Tx, player: Record, draft: Draft, study: Study) -> Record:
     original = None
     if parent is None and measured.nearest is not None and measured.share < A_COPY:
         original = tx.get(tables.stories, measured.nearest)
-    story = _store(tx, player, draft.text, study, parent, original)
+    story = _store(tx, player, draft, study, parent, original)
     novelty.remember(tx, story.id, measured)
     for hypothesis in stories.unasked(tx, story, study.hypotheses)[: tx.rules.pairs_a_story]:
         stories.add_hypothesis(tx, story.id, hypothesis)
@@ -80,18 +82,18 @@ def _without_fee(tx: Tx, player: Record, story: Record) -> Record:
 
 
 def _store(
-    tx: Tx, player: Record, text: str, study: Study, parent: Record | None, original: Record | None
+    tx: Tx, player: Record, draft: Draft, study: Study, parent: Record | None, original: Record | None
 ) -> Record:
-    columns = {"author_id": player.id, "parent_id": parent.id if parent else None}
+    columns = {"author_id": player.id, "parent_id": parent.id if parent else None, "told_on": draft.told_on}
     kin = parent or original
     if kin is not None:
         columns["family"] = kin.family
-    held_for = objection(text)
+    held_for = objection(draft.text)
     if held_for is None and kin is not None and kin.status != "public":
         held_for = "a likeness to a withheld story"
     if held_for:
         columns |= {"status": "held", "held_for": held_for}
-    return stories.add_story(tx, text, study, **columns)
+    return stories.add_story(tx, draft.text, study, **columns)
 
 
 def _fee(tx: Tx, player: Record, story: Record, parent: Record | None, new: float) -> tuple[int, str | None]:

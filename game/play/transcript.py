@@ -4,14 +4,16 @@ from typing import Any
 
 from sqlalchemy import bindparam, select
 
-from game.play import cases, retelling
+from game.dataset.premises import TOLD_ON, dateline
+from game.play import cases, judging, retelling, solving
+from game.play.summary import summary
 from game.players import progress
 from game.storage.database import Record, Tx
 from game.storage.tables import pairs, players, stories, turns
 
 _TURNS = (
-    select(turns, pairs.c.text)
-    .join(pairs)
+    select(turns, pairs.c.text, TOLD_ON)
+    .select_from(turns.join(pairs).join(stories))
     .where(turns.c.case_id == bindparam("case"))
     .order_by(turns.c.number)
 )
@@ -23,6 +25,7 @@ def transcript(tx: Tx, player: Record, case_id: int) -> dict[str, Any]:
     asked = tx.all(_TURNS, case=case.id)
     answered = [turn for turn in asked if turn.answer is not None]
     again = next((turn for turn in asked if turn.answer is None and turn.undone), None)
+    question = cases.pending(tx, case)
     return {
         "id": case.id,
         "kind": case.kind,
@@ -45,6 +48,7 @@ def transcript(tx: Tx, player: Record, case_id: int) -> dict[str, Any]:
             {
                 "id": turn.pair_id,
                 "text": turn.text,
+                "dateline": dateline(turn.told_on),
                 "answer": turn.answer,
                 "points": turn.points,
                 "shown": turn.shown,
@@ -52,7 +56,11 @@ def transcript(tx: Tx, player: Record, case_id: int) -> dict[str, Any]:
             }
             for turn in answered
         ],
-        "next": cases.pending(tx, case),
+        "next": question,
+        "dateline": cases.dateline(tx, question),
+        "can_change": bool(answered) and not judging.has_seen_opinions(tx, case, answered[-1]),
+        "mystery": solving.ending(tx, case),
+        "summary": summary(tx, case),
         "undone": again and {"counts": not again.revealed},
         "player": progress.profile(tx, tx.get(players, player.id)),
     }

@@ -4,6 +4,7 @@ from typing import Any
 
 from sqlalchemy import Executable, exists, select
 
+from game.dataset.premises import TOLD_ON
 from game.players import sessions
 from game.storage.database import Record, Tx
 from game.storage.tables import (
@@ -35,7 +36,7 @@ def collect(tx: Tx, player: Record) -> dict[str, Any]:
             )
         ),
         "judgments": rows(
-            select(premise, hypothesis, judgments.c.verdict, withdrawn, judgments.c.created_at)
+            select(premise, TOLD_ON, hypothesis, judgments.c.verdict, withdrawn, judgments.c.created_at)
             .select_from(judgments.join(pairs).join(stories))
             .where(judgments.c.player_id == player.id)
             .order_by(judgments.c.id)
@@ -46,7 +47,14 @@ def collect(tx: Tx, player: Record) -> dict[str, Any]:
             .where(marks.c.player_id == player.id)
         ),
         "corrections": rows(
-            select(premise, hypothesis, pairs.c.created_at).join(pairs).where(pairs.c.author_id == player.id)
+            select(premise, TOLD_ON, hypothesis, pairs.c.created_at)
+            .join(pairs)
+            .where(pairs.c.author_id == player.id)
+        ),
+        "mysteries": rows(
+            select(stories.c.title, cases.c.guess)
+            .join(cases)
+            .where(cases.c.player_id == player.id, cases.c.guess.is_not(None))
         ),
         "reports": rows(
             select(reports.c.reason, reports.c.created_at).where(reports.c.player_id == player.id)

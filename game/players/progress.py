@@ -77,7 +77,7 @@ def badges(tx: Tx, player: Record) -> list[Badge]:
     proven = standing_of(player) is Standing.PROVEN
     return [
         Badge("quill", "Raconteur", "Tell a story of your own", earned["story"] > 0),
-        Badge("glass", "Keen Eye", "Prove your judgment sound", proven),
+        Badge("glass", "Keen Eye", "Get several deductions right whose answers were already known", proven),
         Badge("bowler", "One Up on the Yard", "See Lestrade proved wrong", earned["lestrade"] > 0),
         Badge("book", "The Better Word", "Have a correction accepted", earned["correction"] > 0),
         Badge("pipe", "Three-Pipe Problem", "Play three days running", player.best_streak >= 3),

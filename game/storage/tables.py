@@ -97,6 +97,7 @@ stories = _table(
     _column("clauses", Integer),
     _column("verbs", Integer),
     _column("names", Integer),
+    Column("told_on", Date),  # the day from which Watson counted "yesterday"; the mysteries have none
     _column("created_at", DateTime),
 )
 
@@ -115,6 +116,7 @@ lines = _table(
     _column("text", Text),
     _column("resolved", Boolean),
     _column("asked", Boolean),  # of a long retelling, only a few lines are put to players
+    _column("asked_of_teller", Boolean),  # those, and some more
 )
 
 marks = _table(
@@ -138,6 +140,7 @@ pairs = _table(
     Column("expected", String),
     Column("score", Float),
     _column("steps", JSON, default=[]),
+    _column("dated", Boolean, default=False),  # it can be judged only with the story's `told_on`
     _column("rules_version", Integer),
     _column("created_at", DateTime),
     Column("lestrade", String, index=True),
@@ -164,6 +167,7 @@ cases = _table(
     Column("unpaid", String),  # why the story earned nothing
     _column("pays", Boolean),  # whether its judgments do
     _column("rejected", JSON),  # the clauses whose retelling the player rejected
+    Column("guess", Text),  # the player's answer to a mystery's closing question
     _column("created_at", DateTime),
     Column("closed_at", DateTime),
     Index(None, "player_id", "story_id"),

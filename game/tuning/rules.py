@@ -12,6 +12,7 @@ class Rules:
     sentence_length: int = 300
     pairs_a_story: int = 10
     lines_a_case: int = 4
+    lines_for_the_teller: int = 8
     longest_case: int = 8
     shortest_case: int = 3
 

@@ -88,6 +88,7 @@ def upgrade() -> None:
         sa.Column("clauses", sa.Integer(), nullable=False),
         sa.Column("verbs", sa.Integer(), nullable=False),
         sa.Column("names", sa.Integer(), nullable=False),
+        sa.Column("told_on", sa.Date(), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["author_id"], ["players.id"], name=op.f("fk_stories_author_id"), ondelete="CASCADE"
@@ -116,6 +117,7 @@ def upgrade() -> None:
         sa.Column("unpaid", sa.String(), nullable=True),
         sa.Column("pays", sa.Boolean(), nullable=False),
         sa.Column("rejected", sa.JSON(), nullable=False),
+        sa.Column("guess", sa.Text(), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("closed_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(
@@ -137,6 +139,7 @@ def upgrade() -> None:
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("resolved", sa.Boolean(), nullable=False),
         sa.Column("asked", sa.Boolean(), nullable=False),
+        sa.Column("asked_of_teller", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["story_id"], ["stories.id"], name=op.f("fk_lines_story_id"), ondelete="CASCADE"
         ),
@@ -156,6 +159,7 @@ def upgrade() -> None:
         sa.Column("expected", sa.String(), nullable=True),
         sa.Column("score", sa.Float(), nullable=True),
         sa.Column("steps", sa.JSON(), nullable=False),
+        sa.Column("dated", sa.Boolean(), nullable=False),
         sa.Column("rules_version", sa.Integer(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("lestrade", sa.String(), nullable=True),

@@ -55,11 +55,14 @@ def asking(page):
 
 
 def finish(page, verdict="Must be true"):
-    """Give one verdict to the end of the case. Return the deductions."""
+    """Give one verdict to the end of the case. Guess at a mystery. Return the deductions."""
     asked = []
     while page.locator(".asking").count():
         asked.append(asking(page))
         press(page, verdict)
+    if page.locator("[data-panel=mystery]").is_visible():
+        page.locator("[data-choice]").first.click()
+        settle(page)
     expect(page.get_by_role("heading", name="Case closed")).to_be_visible()
     return asked
 

@@ -84,6 +84,15 @@ def test_a_players_screens(page, new_page):
     page.reload()
     expect(page.locator(".telegram")).to_be_visible()
     inspect(page, "promoted")
+    while page.locator(".asking").count():
+        press(page, "Can’t be true")
+    inspect(page, "mystery-question")
+    finish(page)
+    inspect(page, "mystery-solution")
+    press(page, "Undo")
+    inspect(page, "undo")
+    page.goto("/casebook")
+    inspect(page, "casebook-mysteries")
 
 
 def test_the_staffs_screens(page, new_page):

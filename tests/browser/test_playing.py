@@ -24,6 +24,9 @@ def test_a_whole_loop_reaches_the_export(page, server):
     asked = finish(page, "Can’t tell")
     expect(page.locator(".file .story")).to_be_in_viewport()
     assert len(asked) > 2
+    expect(page.locator(".slip").last).to_contain_text("Watson’s notebook had the same answer")
+    quips = page.locator(".holmes .lead").all_inner_texts()
+    assert len(set(quips)) == len(asked)
     assert exported_votes(server, story) == {text: {"neutral": 1} for text in asked}
     expect(page.locator(".figures dd").last).to_have_text(page.inner_text("#total"))
 
@@ -49,6 +52,7 @@ def test_the_first_minute(page):
         press(page, verdict)
     assert page.context.cookies() == []
     button(page, "Take a real case").click()
+    expect(page.get_by_text("I deduce from my notes")).to_be_in_viewport()
     confirm_retelling(page)
     expect(page.locator(".asking")).to_be_in_viewport(ratio=1)
 
@@ -91,6 +95,11 @@ def test_a_friend_sees_the_crowd_after_the_verdict_and_cannot_copy_it(page, new_
     press(friend, "Must be true")
     expect(friend.locator(".aftermath")).to_contain_text("Can’t tell ×1")
     press(friend, "Undo")
+    expect(friend.get_by_role("dialog")).to_contain_text("is no vote")
+    press(friend, "Keep my answer")
+    assert exported_votes(server, story) == {first: {"neutral": 1, "entailment": 1}}
+    press(friend, "Undo")
+    press(friend, "Undo anyway")
     expect(friend.locator(".asking")).to_contain_text("cannot count")
     press(friend, "Can’t tell")
     expect(friend.get_by_text("no vote, no points")).to_be_visible()
@@ -177,6 +186,12 @@ def test_the_case_of_the_day(page):
     expect(page.get_by_role("heading", level=1)).to_have_text(title)
     confirm_retelling(page)
     finish(page)
+    solution = page.inner_text(".solution")
+    expect(page.locator(".solution")).to_be_in_viewport()
+    page.reload()
+    expect(page.locator(".solution")).to_have_text(solution, use_inner_text=True)
+    page.goto("/casebook")
+    expect(page.locator("#mysteries")).to_contain_text(title)
     page.goto("/")
     expect(page.get_by_text("1 day running")).to_be_visible()
     expect(page.get_by_role("link", name="Closed: read it again")).to_be_visible()
@@ -186,7 +201,7 @@ def test_a_promotion_and_a_badge_are_announced(page):
     for _ in range(12):
         tell(page)
         confirm_retelling(page)
-        if page.inner_text("#rank") != "Irregular":
+        if page.inner_text("#rank") != "Baker Street Irregular":
             break
     expect(page.locator(".telegram")).to_contain_text("Watson now takes up")
     finish(page)
@@ -214,3 +229,16 @@ def test_the_share_button_gives_the_link(page):
     expect(page.get_by_role("status")).to_contain_text("Link copied")
     page.goto(page.evaluate("navigator.clipboard.readText()"))
     expect(page.get_by_text(story)).to_be_visible()
+
+
+def test_the_day_of_telling_is_shown_only_while_a_dated_pair_is_asked(page):
+    dateline = "Told on Saturday 2 January 2027."
+    tell(page)
+    expect(page.locator("#confirm")).to_be_visible()
+    page.route(
+        "**/retelling", lambda route: route.fulfill(json=route.fetch().json() | {"dateline": dateline})
+    )
+    confirm_retelling(page)
+    expect(page.locator(".file").get_by_text(dateline)).to_be_in_viewport()
+    press(page, "Must be true")
+    expect(page.locator("#dateline")).to_be_hidden()

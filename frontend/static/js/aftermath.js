@@ -6,18 +6,19 @@ import { gain, say, show, verdictTag } from "./dialogue.js";
 import { retort, scoff, UNPAID_VERDICT } from "./lines.js";
 import { mendButton } from "./mend.js";
 
-export function sayAnswer({ id, answer }) {
-  if (answer === "skip") return say("holmes", retort(answer, id));
-  return say("holmes", el("p", {}, verdictTag(answer)), el("p", { class: "lead" }, retort(answer, id)));
+/** `number` picks the quips, here and below. */
+export function sayAnswer({ answer }, number) {
+  if (answer === "skip") return say("holmes", retort(answer, number));
+  return say("holmes", el("p", {}, verdictTag(answer)), el("p", { class: "lead" }, retort(answer, number)));
 }
 
-export function showAftermath(caseId, turn, said) {
+export function showAftermath(caseId, turn, said, number) {
   if (!turn.shown) return;
-  const { crowd, lestrade, unpaid } = turn.shown;
+  const { crowd, lestrade, stake, unpaid } = turn.shown;
   said.querySelector("p").append(gain(turn.points) || "");
 
   const votes = Object.entries(crowd).sort((a, b) => b[1] - a[1]);
-  const others = votes.length ? ["Others said:", ...votes.map((vote) => verdictTag(...vote))] : ["You are the first to judge it."];
+  const others = votes.length ? ["Others said:", ...votes.map((vote) => verdictTag(...vote))] : ["You were the first to judge it."];
   const mend = `/api/cases/${caseId}/hypotheses/${turn.id}/correction`;
   show(
     el(
@@ -36,9 +37,9 @@ export function showAftermath(caseId, turn, said) {
   );
   // He has no word for nonsense, so there is nothing to dispute.
   if (lestrade && lestrade !== turn.answer && turn.answer !== "nonsense") {
-    const stake = votes.length || unpaid ? "" : " Beat him for a bonus.";
-    const who = el("p", { class: "lead" }, `Lestrade objects.${stake}`);
-    say("lestrade", who, el("p", {}, `${scoff(turn.id)} `, verdictTag(lestrade)));
+    const terms = `If other detectives side with you, you win ${stake} points. Your casebook will tell you.`;
+    const opinion = el("p", {}, el("b", {}, "Lestrade: "), `${scoff(number)} `, verdictTag(lestrade));
+    say("lestrade", opinion, stake > 0 && el("p", { class: "lead" }, terms));
   }
 }
 
@@ -59,7 +60,7 @@ function reasoningButton(caseId, turn) {
 }
 
 function explanation({ steps, expected }) {
-  if (!steps.length) return speech("watson", "I confess that I did not work that one out, Holmes. It was suggested to me.");
+  if (!steps.length) return speech("watson", "A hunch, Holmes, with no steps to show. Even I have them. Only the story can say whether it holds.");
   const list = el("ol", { class: "steps" }, steps.map((step) => el("li", {}, step.reason, el("q", {}, step.text))));
   return speech("watson", "I went about it thus.", list, el("p", {}, "So my own guess was: ", verdictTag(expected)));
 }

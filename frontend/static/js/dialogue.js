@@ -42,9 +42,10 @@ export async function redraw(past) {
   log.removeAttribute("aria-live");
 }
 
-export function deduction(lead, text) {
+export function deduction(lead, text, dateline) {
   $(".asking")?.classList.remove("asking");
-  const node = speech("watson", el("p", { class: "lead" }, lead), el("p", { class: "deduction" }, text));
+  const dated = dateline && el("p", { class: "dateline" }, `The story: ${dateline}`);
+  const node = speech("watson", el("p", { class: "lead" }, lead), el("p", { class: "deduction" }, text), dated);
   node.classList.add("turn", "asking");
   return show(node);
 }

@@ -1,4 +1,5 @@
 // What the characters say. Watson's leads are picked by number alone, and none leans towards an answer.
+// A list that is used at every turn has at least eight lines, so that none comes twice in a case.
 
 const pick = (lines) => (number) => lines[number % lines.length];
 
@@ -44,21 +45,40 @@ export const retell = pick([
 ]);
 
 const RETORTS = {
-  entailment: pick(["Elementary.", "You scintillate today.", "Sound as a sovereign.", "I could not put it better.", "We shall make a detective of you."]),
-  neutral: pick(["Data, Watson! I need data.", "You run ahead of the facts.", "Possible. Merely possible.", "The story keeps its counsel.", "No bricks without clay."]),
-  contradiction: pick(["The facts object.", "Eliminate the impossible.", "You see, but you do not observe.", "Ingenious, and quite wrong.", "Read it again, old fellow."]),
-  nonsense: pick(["Have you been at the brandy?", "In English, if you please.", "Sit down, my dear fellow.", "That cipher defeats even me.", "Physician, heal thy grammar."]),
-  skip: pick(["Let us pass over that one.", "A three-pipe problem. Later.", "I reserve my opinion."]),
+  entailment: pick([
+    "Elementary.", "You scintillate today.", "Sound as a sovereign.", "I could not put it better.",
+    "We shall make a detective of you.", "Capital, Watson.", "The chain holds.", "You have been listening after all.",
+  ]),
+  neutral: pick([
+    "Data, Watson! I need data.", "You run ahead of the facts.", "Possible. Merely possible.", "The story keeps its counsel.",
+    "No bricks without clay.", "I never guess.", "Not proven, as the Scots say.", "Save that one for the Strand.",
+  ]),
+  contradiction: pick([
+    "The facts object.", "Eliminate the impossible.", "You see, but you do not observe.", "Ingenious, and quite wrong.",
+    "Read it again, old fellow.", "Exactly backwards.", "Even the Yard would blush.", "The evidence says otherwise.",
+  ]),
+  nonsense: pick([
+    "Have you been at the brandy?", "In English, if you please.", "Sit down, my dear fellow.", "That cipher defeats even me.",
+    "Physician, heal thy grammar.", "You need a week by the sea.", "The fog has got indoors.", "Was that a prescription?",
+  ]),
+  skip: pick([
+    "Let us pass over that one.", "A three-pipe problem. Later.", "I reserve my opinion.", "Next, Watson.",
+    "File it under Miscellaneous.", "Not before breakfast.", "I shall leave that to Mycroft.", "Pass me the violin instead.",
+  ]),
 };
 
 export const retort = (answer, number) => RETORTS[answer](number);
 
+// The model is often plainly wrong, so he owns up to his methods.
 export const scoff = pick([
-  "Theories, Mr. Holmes! The Yard says:",
-  "Twenty years on the force, and I say:",
-  "With respect, sir, any constable would say:",
-  "You amateurs do amuse me. It is plainly:",
-  "I have already told the papers:",
+  "I only skimmed it, but the Yard says:",
+  "Wrong before, and it never stopped me:",
+  "I never read past the first line. I say:",
+  "I have arrested men on less. I say:",
+  "Facts only confuse a case. I say:",
+  "I left my spectacles in the cab, but I say:",
+  "Too late to check: I have told the papers:",
+  "Twenty years of hasty conclusions tell me:",
 ]);
 
 export const UNPAID_STORY = {

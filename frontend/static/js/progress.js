@@ -21,6 +21,7 @@ export function announceRank({ rank }) {
       el("p", { class: "kicker" }, "Telegram · You are promoted"),
       el("h2", {}, rank.name),
       el("p", {}, `Watson now takes up ${rank.unlocks}.`),
+      el("p", { class: "soft" }, el("q", {}, rank.example)),
     ),
   );
 }
@@ -42,15 +43,30 @@ function wayToNextRank({ total, rank, next_rank: coming, streak }) {
   ];
 }
 
-export function showSummary({ turns, points, player, story }) {
-  const judged = turns.filter((turn) => turn.shown);
-  const compared = judged.filter((turn) => Object.keys(turn.shown.crowd).length);
-  const agreed = compared.filter((turn) => turn.shown.crowd[turn.answer]);
+function againstWatson({ same, of }) {
+  return el("p", {}, "Watson’s notebook had the same answer for ", el("b", {}, `${same} of ${of}`), ". He is not always right.");
+}
+
+const OUTCOMES = { won: "won", pending: "waiting for other detectives", lost: "lost", drawn: "drawn" };
+
+function againstLestrade(disputes) {
+  const parts = Object.entries(OUTCOMES).filter(([name]) => disputes[name]).map(([name, words]) => `${disputes[name]} ${words}`);
+  return parts.length > 0 && el("p", {}, el("a", { href: "/casebook#disputes" }, "Disputes with Lestrade"), `: ${parts.join(", ")}.`);
+}
+
+function badgeNews(badge) {
+  const name = el("span", { class: "tag neutral" }, icon(badge.icon), `New badge: ${badge.name}`);
+  return el("div", {}, name, el("p", { class: "soft" }, `${badge.deed}: done.`));
+}
+
+export function showSummary({ summary, player, story }) {
+  const { verdicts, matched, waiting, points, notebook, disputes } = summary;
   const figures = [
-    ["verdicts", judged.length],
-    compared.length ? ["matched others", agreed.length] : ["await a second opinion", judged.length],
-    ["points", turns.reduce((sum, turn) => sum + turn.points, points)],
-  ];
+    ["verdicts", verdicts],
+    waiting < verdicts && ["matched others", matched],
+    waiting > 0 && ["await a second opinion", waiting],
+    ["points", points],
+  ].filter(Boolean);
   const figure = ([name, value]) => el("div", {}, el("dt", {}, name), el("dd", {}, String(value)));
   show(
     el(
@@ -58,8 +74,10 @@ export function showSummary({ turns, points, player, story }) {
       { class: "card stack slip" },
       el("h2", { class: "stamp" }, "Case closed"),
       el("dl", { class: "figures" }, figures.map(figure)),
+      notebook && againstWatson(notebook),
+      againstLestrade(disputes),
       wayToNextRank(player),
-      newBadges(player).map((badge) => el("p", { class: "tag neutral" }, icon(badge.icon), `New badge: ${badge.name}`)),
+      newBadges(player).map(badgeNews),
       story.link && el("button", { class: "quiet", "data-share": story.link }, icon("share"), "Send this case to a friend"),
     ),
   );

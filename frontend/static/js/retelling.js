@@ -4,6 +4,9 @@ import { $, el } from "./dom.js";
 import { offer, say, show } from "./dialogue.js";
 import { retell } from "./lines.js";
 import { mendButton } from "./mend.js";
+import { thisDevice } from "./store.js";
+
+const FIRST_TIME = "I deduce from my notes, so check them first. Press “Wrong?” if a line is not what the story says.";
 
 /** Ask about the lines. Returns the marks, which change as the player strikes lines out. */
 export function askRetelling(state) {
@@ -30,8 +33,11 @@ export function askRetelling(state) {
 
   nameButton();
   offer("retelling");
-  const question = say("watson", retell(state.id), el("ul", { class: "retelling" }, lines.map(row)));
-  question.scrollIntoView({ block: "nearest" });
+  // The explanation stays with the first case, through a reload.
+  thisDevice.set("first-retelling", thisDevice.get("first-retelling") ?? state.id);
+  const words = thisDevice.get("first-retelling") === state.id ? FIRST_TIME : retell(state.id);
+  const question = say("watson", words, el("ul", { class: "retelling" }, lines.map(row)));
+  question.scrollIntoView({ block: question.offsetHeight > $("#log").clientHeight ? "start" : "nearest" });
   return confirmed;
 }
 

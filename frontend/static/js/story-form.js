@@ -44,6 +44,7 @@ export function storyForm({ label, placeholder, room, continues }) {
     "form",
     { class: "stack", onsubmit: submit },
     el("label", {}, label, box),
+    el("p", { class: "soft" }, "Others will read it, so leave out real people’s private affairs."),
     el("div", { class: "row apart" }, counter, button),
   );
   const holmes = speech("holmes", form);

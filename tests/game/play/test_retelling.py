@@ -62,3 +62,9 @@ def test_an_accepted_correction_of_nonsense_pays_its_writer(holmes, new_player, 
     (pair,) = rows(database, pairs, pairs.c.source == "correction")
     crowd_votes(new_player, case, ["entailment"] * 3, pair.id)
     assert holmes.total == before + 3
+
+
+def test_the_teller_hears_eight_lines_and_others_four(holmes, new_player):
+    things = ("door", "window", "box", "letter", "safe", "gate", "bottle", "drawer", "parcel", "trunk")
+    case = holmes.tell(" ".join(f"Tom opened the {thing}." for thing in things))
+    assert (len(case["retelling"]), len(new_player().follow(case)["retelling"])) == (8, 4)
