@@ -20,6 +20,8 @@ LABELS: dict[Relation, Label] = {
 }
 # A long story is sampled: the work then grows with the hypotheses wanted, not with the text.
 CLAUSES_PER_HYPOTHESIS = 1.5
+# In blind readings, four in ten hypotheses from a clause below this were nonsense.
+LEAST_TRUST = 0.45
 
 
 class Chain(NamedTuple):
@@ -38,7 +40,7 @@ class Chain(NamedTuple):
 
 def grow(context: Context, modules: Sequence[Module], *, depth: int, wanted: int) -> list[Chain]:
     """All first steps, and further steps from the most promising chains of each length."""
-    usable = (clause for clause in context.story.clauses if not clause.doubt)
+    usable = (clause for clause in context.story.clauses if not clause.doubt and clause.trust >= LEAST_TRUST)
     starts = [Chain(clause, clause, STARTS[clause.status], confidence=clause.trust) for clause in usable]
     frontier = nlargest(round(CLAUSES_PER_HYPOTHESIS * max(wanted, 10)), starts, key=_promise)
     chains: list[Chain] = []

@@ -21,7 +21,7 @@ from nlp_modules.story import Status, Story
 MAX_CHARACTERS = 20_000
 DEPTH = 3
 # A clause that is more likely misread than this is left out of the retelling.
-LEAST_TRUST = 0.6
+RETOLD_TRUST = 0.6
 
 
 class Watson:
@@ -76,7 +76,7 @@ class Watson:
     def _retell(self, story: Story) -> Iterator[Line]:
         told = set()
         for clause in story.clauses:
-            if clause.status is Status.ASSERTED and not clause.doubt and clause.trust >= LEAST_TRUST:
+            if clause.status is Status.ASSERTED and not clause.doubt and clause.trust >= RETOLD_TRUST:
                 text = self.language.realise(clause)
                 if text not in told and '"' not in text and text.count(" ") < LONGEST:
                     told.add(text)

@@ -7,7 +7,7 @@ leaves "He won" open.
 from collections.abc import Iterator
 
 from nlp_modules.module import Context, Module, Relation, Stage, Step
-from nlp_modules.story import Clause, Kind, Monotone, Status, Tense
+from nlp_modules.story import Clause, Kind, Monotone, Status
 
 UNDECIDED_VERB = 0.86
 
@@ -20,7 +20,10 @@ class Factuality(Module):
     starts_from = frozenset({Relation.FORWARD, Relation.ALTERNATION, Relation.INDEPENDENT})
 
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
-        if clause.ground and not context.language.is_whole(clause):
+        said = {word for phrase in clause.walk() for word in phrase.head.lemma.split()}
+        # Out of its sentence, "was anywhere near" is no clause and "would win" no fact.
+        leans = clause.modal or said & context.language.words("negative_polarity")
+        if clause.ground and (leans or not context.language.is_whole(clause)):
             return
         if clause.status is Status.OPEN:
             yield from self._open(clause, context)
@@ -45,10 +48,10 @@ class Factuality(Module):
             UNDECIDED_VERB * (verb in undecided["verb"].split()) if verb else undecided.get(ground, 0)
         )
         told = sum(other.verb.lemma == clause.verb.lemma for other in context.story.clauses) > 1
-        said = {phrase.head.lemma for phrase in clause.walk()}
-        addressed = clause.subject is None or clause.subject.kind is Kind.PRONOUN
-        if addressed or said & context.language.words("negative_polarity"):
+        if clause.subject is None or clause.subject.kind is Kind.PRONOUN:
             return
+        if verb and clause.verb.lemma in context.language.words("stative_verbs") - {"be"}:
+            return  # whoever wants to know does not know
         if not confidence or (told and clause.verb.lemma not in context.language.words("function_words")):
             return
         # Whatever the story goes on to say usually tells how a wish or an attempt turned out.
@@ -56,17 +59,19 @@ class Factuality(Module):
             later.status is Status.ASSERTED for later in context.story.clauses[clause.number + 1 :]
         ):
             return
-        if clause.modal in ("", "will", "would"):
-            fact = clause._replace(modal="") if clause.tense is Tense.PAST else clause
-            yield self.step(
-                fact, Relation.EQUIVALENT, clause.ground, "The story leaves this open.", confidence=confidence
-            )
+        yield self.step(
+            clause, Relation.EQUIVALENT, clause.ground, "The story leaves this open.", confidence=confidence
+        )
 
     def _qualified(self, clause: Clause, context: Context) -> Iterator[Step]:
         language = context.language
         for phrase in clause.phrases:
             word = phrase.head.lemma
-            if word in language.words("near_misses") and phrase.preverbal and not clause.negated:
+            if (
+                word in language.words("near_misses")
+                and phrase.preverbal
+                and not (clause.negated or clause.modal)
+            ):
                 yield self.step(
                     clause.swap(phrase, None), Relation.ALTERNATION, word, "It came close, but no more."
                 )
@@ -89,7 +94,10 @@ class Factuality(Module):
                 )
                 first = phrase._replace(conjuncts=(), determiner="".join(article))
                 for member in (first, *phrase.conjuncts[:2]):
-                    if language.is_definite(member):
+                    # Without "either", the second may be another name for the first.
+                    if language.is_definite(member) and (
+                        len(phrase.determiner.split()) > 1 or member.kind is Kind.NOUN
+                    ):
                         one = member._replace(role=phrase.role, marker=phrase.marker)
                         yield self.step(
                             clause.swap(phrase, one), Relation.REVERSE, "or", "It may have been the other."

@@ -143,7 +143,7 @@ def _elliptical(verb: Token, clause: Clause) -> bool:
     ):
         return True  # "familiar as I was with it", "as the paper had described"
     if any(prep.tag in ("IN", "TO") and not prep.children for prep in verb.all("prep")):
-        return verb.dep in ("relcl", "acl") or verb.tag == "VB"  # "a place to live in"
+        return verb.dep in ("relcl", "acl", "ccomp") or verb.tag == "VB"  # "a place to live in"
     if after:
         return False
     following = verb.child("conj")

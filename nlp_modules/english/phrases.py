@@ -85,6 +85,9 @@ class Phrases:
         )
         if antecedent is None or quantified or token.child("appos", "det"):
             return None
+        owns_person = token.dep == "poss" and token.head and "person" in types_of(token.head, self._lexicon)
+        if owns_person and types_of(antecedent, self._lexicon) & {"body", "thing"}:
+            return None  # "the eyes' mother"
         return antecedent if self._is_nameable(antecedent) else None
 
     def _is_nameable(self, noun: Token) -> bool:

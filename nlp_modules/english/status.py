@@ -81,7 +81,7 @@ def _in_context(verb: Token, link: str, parent: Clause | None, sentence: list[To
             return UNKNOWN
         if any(token.text == "?" and not token.quoted for token in sentence[-2:]) or _is_inverted(verb):
             asks_what = any(token.lower in words("question_words") for token in sentence)
-            return UNKNOWN if asks_what else (Status.OPEN, "question")
+            return (Status.OPEN, "question") if sentence[-1].text == "?" and not asks_what else UNKNOWN
         return (
             (Status.OPEN, "command")
             if verb.tag == "VB" and not subject_of(verb) and verb.head is None
@@ -90,7 +90,9 @@ def _in_context(verb: Token, link: str, parent: Clause | None, sentence: list[To
     if link == "complement":
         return _complement(verb, parent)
     if link in words("conditional_links"):
-        return Status.OPEN, "condition"
+        # "If she had rested" says that she did not, and "whenever he came" that he did.
+        plain = link == "if" and verb.dep == "advcl" and not verb.child("aux")
+        return (Status.OPEN, "condition") if plain else UNKNOWN
     if parent.status is not Status.ASSERTED:
         return (
             (Status.OPEN, parent.ground) if verb.dep == "conj" and parent.status is Status.OPEN else UNKNOWN
