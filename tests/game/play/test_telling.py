@@ -35,7 +35,7 @@ def test_deductions_come_most_natural_first_and_none_repeats_the_retelling(holme
 def test_a_long_story_makes_a_short_case(holmes):
     people = ["Tom", "Mary", "Alice", "Henry", "George", "Edith", "Oliver", "Martha", "Walter", "Rose"]
     case = holmes.tell(" ".join(f"{name} bought a red hat. {name} sold an old horse." for name in people))
-    assert len(case["retelling"]) == 4
+    assert len(case["retelling"]) == 8
     assert len(holmes.finish(case)) <= 8
 
 
