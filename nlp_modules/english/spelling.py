@@ -14,7 +14,7 @@ LONGEST_VERB = 14
 def respell(word: str, following: str, lexicon: Lexicon) -> str:
     """The word as it was meant; `following` is the next word of its sentence, or ""."""
     lower, usual = word.lower(), table("spellings")
-    mended = usual["always"].get(lower) if len(word) > 1 or word.islower() else None
+    mended: str | None = usual["always"].get(lower) if len(word) > 1 or word.islower() else None
     if lower == "its" and following.lower() in usual["after_it_is"].split():
         mended = "it's"
     if mended is None and not _is_word(lower, lexicon):
