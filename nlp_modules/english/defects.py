@@ -33,7 +33,9 @@ def _subject_defect(verb: Token) -> str:
     subject = subject_of(verb)
     if subject is None:
         needs_one = verb.dep in ("ROOT", "ccomp", "advcl", "relcl") and verb.tag in ("VBD", "VBZ")
-        return "no subject" if needs_one else ""
+        # "Raj handed it in", with the name taken for an adverb.
+        headless = verb.head is None and verb.tag == "VBN" and bool(verb.child("dobj"))
+        return "no subject" if needs_one or headless else ""
     if len(verb.all(*SUBJECTS)) > 1 and not verb.child("expl"):
         return "two subjects"
     return (

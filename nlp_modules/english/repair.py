@@ -26,6 +26,7 @@ def repair(sentence: list[Token], lexicon: Lexicon) -> None:
         _way_home(token, lexicon)
         _state_taken_for_adverb(token)
         _chatter(token)
+    _diary_verb(sentence[0], lexicon)
     for token in sentence:
         _have_to_as_modal(token)
     _lower_first_word(sentence, lexicon)
@@ -203,6 +204,17 @@ def _state_taken_for_adverb(token: Token) -> None:
 def _chatter(token: Token) -> None:
     if token.lower in words("chatter") and token.head and not token.children:
         token.dep, token.tag = "intj", "UH"
+
+
+def _diary_verb(first: Token, lexicon: Lexicon) -> None:
+    """With no subject before it, the 'got' of 'Got a haircut' is not seen as a past tense."""
+    lemma = (
+        lexicon.verb_of(first.lower)
+        if first.i == 0 and first.head is None and not subject_of(first)
+        else None
+    )
+    if lemma and first.lower in lexicon.forms(lemma, "v").get("VBD", ()) and not first.tag.startswith("NNP"):
+        first.tag, first.lemma = "VBD", lemma
 
 
 def _have_to_as_modal(token: Token) -> None:

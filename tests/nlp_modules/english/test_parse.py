@@ -60,6 +60,10 @@ def test_the_verb_group_is_read(watson, text, features):
         ("A small child in front of a large tent.", "A small child is in front of a large tent."),
         ("went to the market and bought a goose", "I bought a goose."),
         # Repaired parses
+        ("got a haircut today and nobody noticed", "I got a haircut today."),
+        ("Raj handed in his thesis and slept for fourteen hours.", "Raj handed in his thesis."),
+        ("Tom shed tears.", "Tom shed tears."),
+        ("On the table lay a silver key.", "A silver key lay on the table."),
         ("The colonel left without paying the bill.", "The colonel left without paying the bill."),
         ("I tried to fix the sink myself and flooded the kitchen.", "I flooded the kitchen."),
         ("The safe was open, the guard was asleep, and the painting was gone.", "The painting was gone."),
