@@ -1,4 +1,4 @@
-"""Infer from a verb's frame: "Holmes bought a violin from Wilson" gives "Wilson sold a violin to Holmes".
+"""Infer from a verb's frame: "Holmes bought a violin from Wilson" gives "Wilson sold the violin to Holmes".
 
 The rules map roles and restrict their semantic types; they are data, in the language's `frames` folder.
 """

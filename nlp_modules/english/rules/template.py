@@ -72,7 +72,7 @@ class Template(NamedTuple):
                 phrases.append(_phrase(part, self._role(part), bound))
         modal = next((flag for flag in MODALS if flag in self.flags), "")
         return like._replace(
-            verb=Word.new(self.verb),
+            verb=self._word(),
             phrases=tuple(phrases),
             perfect="had" in self.flags,
             progressive="being" in self.flags,
@@ -81,6 +81,11 @@ class Template(NamedTuple):
             modal=PAST_MODALS.get(modal, modal) if like.tense is Tense.PAST else modal,
             fixed=False,
         )
+
+    def _word(self) -> Word:
+        """Two verbs are spelt "lie"; the one that takes "to" has the past "lied"."""
+        untruth = self.verb == "lie" and any(part.marker in ("to", "about") for part in self.parts)
+        return Word("lied" if untruth else "", self.verb)
 
     def _role(self, part: Part) -> Role:
         if part.marker:

@@ -26,6 +26,7 @@ def conclusions(watson, text, when, then, kind="effect"):
         ("Ann left the party.", "X leave Y", "X had be @Y", ["Ann had been at the party."]),
         ("Ann slept.", "X sleep", "X's_eyes be closed", ["Ann's eyes were closed."]),
         ("Ann took a walk in the park.", "X take <walk>", "X walk *", ["Ann walked in the park."]),
+        ("Ann met Tom.", "X meet Y", "X lie to Y", ["Ann lied to Tom."]),
         ("Every guest left.", "X leave", "X not stay", []),
     ],
 )
