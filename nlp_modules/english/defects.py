@@ -3,6 +3,8 @@
 from nlp_modules.english.tokens import AUXILIARIES, SUBJECTS, Token, is_finite, subject_of
 from nlp_modules.lexicon import Lexicon
 
+AUXILIARY_VERBS = ("be", "have", "have to", "do", "get", "'s", "'ve", "would", "will", "can")
+
 
 def defects(sentence: list[Token], lexicon: Lexicon) -> list[str]:
     return [found for token in sentence if (found := defect(token, lexicon))]
@@ -26,6 +28,8 @@ def defect(token: Token, lexicon: Lexicon) -> str:
         return ""
     if not lexicon.forms(token.lemma, "v"):
         return "an unknown verb"
+    if any(word.is_verb and word.lemma not in AUXILIARY_VERBS for word in token.all(*AUXILIARIES)):
+        return "a full verb taken for an auxiliary"  # "let go"
     return _subject_defect(token) or _object_defect(token) or _stranded(token)
 
 

@@ -16,6 +16,7 @@ def repair(sentence: list[Token], lexicon: Lexicon) -> None:
         _past_tense_taken_for_participle(token, lexicon)
         _capitalised_common_noun(token, lexicon)
         _subject_taken_for_address(token)
+        _object_taken_for_address(token)
         _name_taken_for_second_subject(token)
         _subject_of_the_next_verb(token)
         _speaker_taken_for_object(token, sentence)
@@ -93,6 +94,19 @@ def _subject_taken_for_address(token: Token) -> None:
         return
     if (verb.child("aux", "auxpass") or verb).i == token.i + 1:
         token.dep = "nsubj"
+
+
+def _object_taken_for_address(token: Token) -> None:
+    """'Ann met Tom' is not said to Tom."""
+    verb = token.head
+    if (
+        token.dep == "npadvmod"
+        and token.entity == "PERSON"
+        and verb
+        and verb.is_verb
+        and token.i == verb.i + 1
+    ):
+        token.dep = "npadvmod" if verb.child("dobj") else "dobj"
 
 
 def _name_taken_for_second_subject(token: Token) -> None:

@@ -41,6 +41,8 @@ def _counts(child: Token, verb: Token, link: str) -> bool:
         return link == "complement"
     if ROLES[child.dep] not in (Role.ADVERBIAL, Role.OBLIQUE) or child.is_verb:
         return True
+    if child.lower == "later" and any(time.i == child.i - 1 for time in verb.all("npadvmod")):
+        return True  # "a month later"
     # What only ties the sentence to its neighbours means nothing without them.
     said = spell([token for token in child.subtree() if token.is_word]).lower()
     if said in words("connectives") or (child.lower in words("connectives") and not child.child("npadvmod")):

@@ -26,7 +26,7 @@ def conclusions(watson, text, when, then, kind="effect"):
         ("Ann left the party.", "X leave Y", "X had be @Y", ["Ann had been at the party."]),
         ("Ann slept.", "X sleep", "X's_eyes be closed", ["Ann's eyes were closed."]),
         ("Ann took a walk in the park.", "X take <walk>", "X walk *", ["Ann walked in the park."]),
-        ("Ann met Tom.", "X meet Y", "X lie to Y", ["Ann lied to Tom."]),
+        ("Ann phoned the vicar.", "X phone Y", "X lie to Y", ["Ann lied to the vicar."]),
         ("Every guest left.", "X leave", "X not stay", []),
     ],
 )
