@@ -54,6 +54,10 @@ def _plain_characters(given: str) -> tuple[list[str], list[int]]:
         category = unicodedata.category(character)
         if category == "Cf" or character in "*_\ufe0f":
             continue
+        # An accent that was typed apart joins its letter.
+        if category == "Mn" and characters and not gap:
+            characters[-1] = unicodedata.normalize("NFC", characters[-1] + character)[0]
+            continue
         if category[0] in "ZCS" and character not in KEPT_SYMBOLS:
             gap += character
             continue

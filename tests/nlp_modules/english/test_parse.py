@@ -129,6 +129,12 @@ def test_slips_are_mended(watson, typed, meant):
     assert list(told(watson, typed)) == [meant]
 
 
+def test_decomposed_accents_give_the_same_hypotheses(watson):
+    composed, decomposed = (watson.study(f"Jos{e} sold his old boat.") for e in ("\u00e9", "e\u0301"))
+    assert composed.hypotheses
+    assert decomposed.hypotheses == composed.hypotheses
+
+
 def test_a_line_break_may_end_a_sentence(watson):
     assert list(told(watson, "The dog barked\nThe guard woke up")) == [
         "The dog barked.",
