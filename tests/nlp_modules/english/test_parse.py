@@ -129,10 +129,10 @@ def test_slips_are_mended(watson, typed, meant):
     assert list(told(watson, typed)) == [meant]
 
 
-def test_decomposed_accents_give_the_same_hypotheses(watson):
+def test_decomposed_accents_are_read_as_composed_ones(watson):
     composed, decomposed = (watson.study(f"Jos{e} sold his old boat.") for e in ("\u00e9", "e\u0301"))
-    assert composed.hypotheses
-    assert decomposed.hypotheses == composed.hypotheses
+    assert [line.text for line in decomposed.retelling] == ["José sold his old boat."]
+    assert decomposed.retelling == composed.retelling
 
 
 def test_a_line_break_may_end_a_sentence(watson):
