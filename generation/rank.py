@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from math import prod, tanh
 from typing import NamedTuple
+from unicodedata import normalize
 
 from generation.chain import Chain
 from generation.fluency import Fluency
@@ -48,7 +49,7 @@ class Ranker:
 
     def __init__(self, context: Context, fluency: Fluency) -> None:
         self._story, self._language, self._fluency = context.story, context.language, fluency
-        text = context.story.text.lower()
+        text = normalize("NFC", context.story.text).lower()
         self._running_text = f" {' '.join(WORD.findall(text))} "
         self._sentences = {tuple(WORD.findall(sentence)) for sentence in re.split(r"[.!?]", text)}
         self._stems = {word[:STEM] for word in context.story.lemmas}

@@ -186,7 +186,7 @@ class Phrases:
     def _identify(self, token: Token, phrase: Phrase) -> Phrase:
         referent = self._links.get(token) or token
         key = SUBJECT_FORMS.get(referent.lower, referent.lemma), referent.tag.endswith("S")
-        entity = self._entities.setdefault(key, referent.start) if token.lower != "there" else NOWHERE
+        entity = self._entities.setdefault(key, referent.i) if token.lower != "there" else NOWHERE
         types = types_of(token, self._lexicon)
         if len(genders := self._genders.get(token.lemma, set())) == 1 and "animal" not in types:
             types = frozenset({"person", *genders})

@@ -132,7 +132,7 @@ def test_slips_are_mended(watson, typed, meant):
 def test_decomposed_accents_are_read_as_composed_ones(watson):
     composed, decomposed = (watson.study(f"Jos{e} sold his old boat.") for e in ("\u00e9", "e\u0301"))
     assert [line.text for line in decomposed.retelling] == ["José sold his old boat."]
-    assert decomposed.retelling == composed.retelling
+    assert decomposed.hypotheses == composed.hypotheses
 
 
 def test_a_line_break_may_end_a_sentence(watson):
