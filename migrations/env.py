@@ -2,10 +2,9 @@
 
 from alembic import context
 
-from game.storage.tables import metadata
+from game.storage.schema import metadata
 
-context.configure(
-    connection=context.config.attributes["connection"], target_metadata=metadata, render_as_batch=True
-)
+# The metadata lends its naming convention to the constraints that a migration makes.
+context.configure(connection=context.config.attributes["connection"], target_metadata=metadata)
 with context.begin_transaction():
     context.run_migrations()

@@ -4,11 +4,15 @@ import sys
 
 import typer
 
-from game.cli import user
+from game.cli import importing, modules, study, user
+from game.cli.aggregate import aggregate
+from game.cli.agreement import agreement
 from game.cli.analyse import analyse
 from game.cli.export import export
 from game.cli.generate import generate, setup
+from game.cli.report import report
 from game.cli.serve import serve
+from game.cli.settle import settle
 from nlp_modules.errors import DeerstalkerError
 
 app = typer.Typer(
@@ -17,9 +21,10 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (setup, serve, generate, analyse, export):
+for command in (setup, serve, generate, analyse, aggregate, agreement, settle, export, report):
     app.command()(command)
-app.add_typer(user.app, name="user")
+for name, group in {"import": importing, "study": study, "modules": modules, "user": user}.items():
+    app.add_typer(group.app, name=name)
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from game.dataset.formats import Format
+from game.exporting.formats import Format
 from nlp_modules.errors import DeerstalkerError
 
 
@@ -18,7 +18,7 @@ def export(
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write here, not to stdout.")] = None,
 ) -> None:
     """Write the collected data as JSON Lines."""
-    from game.dataset.export import census, lines
+    from game.exporting.export import census, lines
     from game.settings import load_settings
     from game.storage.database import Database
 

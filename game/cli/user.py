@@ -2,11 +2,12 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from game.cli.opening import opened_database
 from game.players.roles import Role
 
 if TYPE_CHECKING:
@@ -57,8 +58,5 @@ def _password() -> str:
 
 @contextmanager
 def _transaction() -> Iterator["Tx"]:
-    from game.settings import load_settings
-    from game.storage.database import Database
-
-    with closing(Database(load_settings().database_url)) as database, database.write() as tx:
+    with opened_database() as database, database.write() as tx:
         yield tx

@@ -1,4 +1,4 @@
-"""The admin's desk: the queue, bans, check pairs and Lestrade's switch."""
+"""Moderation: the queue, bans, check pairs and Lestrade's switch."""
 
 from typing import Literal
 
@@ -23,12 +23,12 @@ class Check(Body):
     label: Verdict
 
 
-@router.get("/admin", include_in_schema=False)
-def admin_page(request: Request) -> Response:
+@router.get("/admin/moderation", include_in_schema=False)
+def moderation_page(request: Request) -> Response:
     with reading(request, Role.ADMIN) as (tx, player):
         return render(
             request,
-            "admin.html",
+            "moderation.html",
             player,
             waiting=queue.waiting(tx),
             hidden=queue.hidden(tx),

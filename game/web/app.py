@@ -11,22 +11,19 @@ from fastapi.staticfiles import StaticFiles
 from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
-from game.dataset.routes import router as research_routes
 from game.errors import Refusal, Unavailable
-from game.moderation.routes import router as admin_routes
 from game.play.models import load_watson
-from game.play.pages import router as play_pages
-from game.play.routes import router as play_routes
 from game.play.wording import in_watsons_voice
 from game.play.workers import FAILED, Pool
-from game.players.routes import router as player_routes
 from game.settings import Settings
 from game.storage.database import Database
 from game.web.background import Background
 from game.web.context import Game, game_of
+from game.web.figures import Figures
 from game.web.guards import Guards
 from game.web.limits import Limiter
 from game.web.pages import refuse
+from game.web.routers import ROUTERS
 from generation.resources import Resources
 from nlp_modules.errors import DeerstalkerError, StoryError
 
@@ -35,7 +32,10 @@ log = logging.getLogger(__name__)
 
 def create_app(settings: Settings, resources: Resources, *, workers: int = 1) -> FastAPI:
     watson = Pool(partial(load_watson, resources), workers)
-    game = Game(settings, Database(settings.database_url), Limiter(enabled=settings.rate_limits), watson)
+    database = Database(settings.database_url)
+    game = Game(
+        settings, database, Limiter(enabled=settings.rate_limits), watson, resources, Figures(database)
+    )
 
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
@@ -43,13 +43,14 @@ def create_app(settings: Settings, resources: Resources, *, workers: int = 1) ->
         background.start()
         yield
         background.stop()
-        game.database.close()
+        game.figures.close()
+        database.close()
 
     # The stock documentation pages load their scripts from another site.
     app = FastAPI(title="Deerstalker", lifespan=lifespan, docs_url=None, redoc_url=None)
     app.state.game = game
     app.add_middleware(Guards)
-    for router in (play_routes, play_pages, player_routes, admin_routes, research_routes):
+    for router in ROUTERS:
         app.include_router(router)
     app.add_api_route("/healthz", health)
     app.mount("/static", StaticFiles(packages=[("frontend", "static")]))

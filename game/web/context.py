@@ -19,7 +19,9 @@ from game.players import sessions
 from game.players.roles import Role
 from game.settings import Settings
 from game.storage.database import Database, Record, Tx
+from game.web.figures import Figures
 from game.web.limits import Limiter
+from generation.resources import Resources
 
 COOKIE = "deerstalker"
 COOKIE_SECONDS = 400 * 24 * 3600  # the most that browsers allow
@@ -42,6 +44,8 @@ class Game:
     database: Database
     limiter: Limiter
     watson: Pool
+    resources: Resources
+    figures: Figures
     ready: threading.Event = field(default_factory=threading.Event)
     """Set once Watson has loaded and the mysteries are stored."""
 

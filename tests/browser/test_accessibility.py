@@ -98,7 +98,7 @@ def test_a_players_screens(page, new_page):
 def test_the_staffs_screens(page, new_page):
     tell(new_page(), f"The old butler wrote to ann{page.viewport_size['width']}@example.org.")
     sign_in(page, "Mycroft")
-    visit(page, "/admin", "/research")
+    visit(page, "/admin/moderation", "/research")
 
 
 def test_the_inspection_can_fail(page):

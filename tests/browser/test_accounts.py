@@ -59,7 +59,7 @@ def test_a_report_reaches_the_admin_who_hides_restores_and_bans(page, new_page):
     admin = new_page()
     admin.on("dialog", lambda dialog: dialog.accept())
     sign_in(admin, "Mycroft")
-    admin.goto("/admin")
+    admin.goto("/admin/moderation")
     card = admin.locator("article", has_text=story)
     expect(card).to_contain_text("It names 1 neighbour")
     for action, said, status in [

@@ -22,4 +22,5 @@ def test_every_rank_is_documented():
 
 
 def test_every_route_is_documented(app):
-    assert [path for path in app.openapi()["paths"] if f" {path}`" not in page("api.md")] == []
+    manual = "".join(page(path.name) for path in DOCS.glob("*.md"))
+    assert [path for path in app.openapi()["paths"] if f" {path}`" not in manual] == []

@@ -50,3 +50,6 @@ document.addEventListener("submit", (event) => {
 
 notice(thisTab.get("notice") ?? "");
 thisTab.set("notice", null);
+
+// The server is still working on something that this page shows.
+if (document.querySelector("[data-reload]")) setTimeout(() => location.reload(), 3000);

@@ -85,15 +85,19 @@ def test_user_adds_an_admin_resets_a_password_and_changes_a_role(run, visitor):
         return visitor.post("/api/sessions", json={"name": "Mycroft", "password": password}).status_code
 
     run("user", "add", "Mycroft", "--role", "admin", stdin=f"{PASSWORD}\n")
-    assert (sign_in(PASSWORD), visitor.get("/admin").status_code) == (200, 200)
+    assert (sign_in(PASSWORD), visitor.get("/admin/moderation").status_code) == (200, 200)
     run("user", "reset", "Mycroft", stdin="the diogenes club\n")
-    assert (visitor.get("/admin").status_code, sign_in(PASSWORD), sign_in("the diogenes club")) == (
+    assert (
+        visitor.get("/admin/moderation").status_code,
+        sign_in(PASSWORD),
+        sign_in("the diogenes club"),
+    ) == (
         401,
         403,
         200,
     )
     run("user", "role", "Mycroft", "player")
-    assert visitor.get("/admin").status_code == 403
+    assert visitor.get("/admin/moderation").status_code == 403
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["export"]])

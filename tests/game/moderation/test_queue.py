@@ -24,11 +24,11 @@ def test_a_screened_story_reaches_nobody_until_restored(holmes, admin, new_playe
     other.post("/api/cases", {}, 409)
     other.post("/api/cases", {"story": story.slug}, 404)
     assert other.http.get(f"/s/{story.slug}").status_code == 404
-    assert RUDE in admin.get("/admin")
+    assert RUDE in admin.get("/admin/moderation")
 
     admin.post(f"/api/admin/stories/{story.id}/restore", status=204)
     assert other.post("/api/cases")["story"]["text"] == RUDE
-    assert RUDE not in admin.get("/admin")
+    assert RUDE not in admin.get("/admin/moderation")
 
 
 def test_reports_from_two_addresses_hold_a_story(holmes, admin, new_player, database):
@@ -36,7 +36,7 @@ def test_reports_from_two_addresses_hold_a_story(holmes, admin, new_player, data
     for _ in range(3):
         report(new_player("198.51.100.7"), case, "<i>Rude</i>")
     assert story_of(database, case).status == "public"
-    assert "&lt;i&gt;Rude" in admin.get("/admin")
+    assert "&lt;i&gt;Rude" in admin.get("/admin/moderation")
     report(new_player(), case)
     assert story_of(database, case).status == "held"
 
@@ -81,7 +81,7 @@ def test_a_reported_correction_can_be_hidden_alone(holmes, admin, new_player, da
     )
     (pair,) = rows(database, pairs, pairs.c.source == "correction")
     report(new_player(), case)
-    assert "Ann smells." in admin.get("/admin")
+    assert "Ann smells." in admin.get("/admin/moderation")
     admin.post(f"/api/admin/pairs/{pair.id}/hide", status=204)
     other = new_player()
     assert other.reach(other.follow(case), pair.id) is None

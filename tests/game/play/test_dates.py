@@ -4,8 +4,8 @@ from datetime import date, datetime
 
 import pytest
 
-from game.dataset import export
-from game.dataset.formats import Format
+from game.exporting import export
+from game.exporting.formats import Format
 from game.play import lestrade
 from game.storage.tables import pairs
 from generation.results import Hypothesis, Move

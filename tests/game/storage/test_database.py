@@ -8,7 +8,8 @@ from alembic.migration import MigrationContext
 from sqlalchemy import select, text
 
 from game.storage.database import Database
-from game.storage.tables import metadata, options
+from game.storage.tables import options
+from game.storage.whole import whole_schema
 from nlp_modules.errors import DeerstalkerError
 
 
@@ -25,7 +26,7 @@ def empty(path):
 
 def test_the_migrations_match_the_tables(empty):
     with empty.read() as tx:
-        assert compare_metadata(MigrationContext.configure(tx.connection), metadata) == []
+        assert compare_metadata(MigrationContext.configure(tx.connection), whole_schema()) == []
 
 
 def test_commits_are_synced_keys_enforced_and_the_file_private(empty, path):

@@ -58,7 +58,7 @@ def test_what_players_write_stays_text(holmes, visitor):
 def test_staff_routes_refuse_everyone_else(app, visitor, new_player):
     player, researcher = new_player().http, new_player().become("researcher").http
     check = {"story": "0", "text": "Tom ran.", "label": "neutral"}
-    routes = [("get", "/admin"), ("get", "/research")] + [
+    routes = [("get", "/admin/moderation"), ("get", "/research")] + [
         (method, path)
         for path, methods in app.openapi()["paths"].items()
         for method in methods

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from game.dataset import export
-from game.dataset.formats import Format
+from game.exporting import export
+from game.exporting.formats import Format
 from game.storage.tables import pairs
 from tests.game.support import STORY, crowd_votes, rows
 

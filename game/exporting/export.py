@@ -8,9 +8,9 @@ from typing import Any
 
 from sqlalchemy import case, func, select
 
-from game.dataset.formats import Format
 from game.dataset.premises import TOLD_ON, premise
 from game.dataset.votes import VERDICTS, votes
+from game.exporting.formats import Format
 from game.storage.database import Record, Tx
 from game.storage.tables import judgments, pairs, players, stories
 

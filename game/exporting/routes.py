@@ -6,8 +6,8 @@ from itertools import islice
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
-from game.dataset import export
-from game.dataset.formats import Format
+from game.exporting import export
+from game.exporting.formats import Format
 from game.players.roles import Role
 from game.web.context import game_of, reading
 from game.web.pages import render

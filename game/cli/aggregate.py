@@ -1,0 +1,5 @@
+"""`deerstalker aggregate`."""
+
+
+def aggregate() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""`deerstalker agreement`."""
+
+
+def agreement() -> None:
+    raise NotImplementedError

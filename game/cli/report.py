@@ -1,0 +1,5 @@
+"""`deerstalker report`."""
+
+
+def report() -> None:
+    raise NotImplementedError

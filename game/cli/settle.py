@@ -1,0 +1,5 @@
+"""`deerstalker settle`."""
+
+
+def settle() -> None:
+    raise NotImplementedError

@@ -1,0 +1,1 @@
+"""From labels to files that can be published."""

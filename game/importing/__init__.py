@@ -1,0 +1,1 @@
+"""A researcher's files, read into collections."""

@@ -1,0 +1,1 @@
+"""What has been collected, as pages and as a report."""

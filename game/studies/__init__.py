@@ -1,0 +1,1 @@
+"""Invited participants, who judge one collection."""

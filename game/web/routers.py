@@ -1,0 +1,30 @@
+"""Every domain's routes. The game loop comes first, since paths are tried in order."""
+
+from game.exporting import routes as exporting
+from game.feedback import routes as feedback
+from game.importing import routes as importing
+from game.moderation import routes as moderation
+from game.play import pages as play_pages
+from game.play import routes as play
+from game.players import routes as players
+from game.research import routes as research
+from game.studies import routes as studies
+from game.tuning import routes as tuning
+from game.workbench import routes as workbench
+
+ROUTERS = [
+    domain.router
+    for domain in (
+        play,
+        play_pages,
+        players,
+        studies,
+        importing,
+        exporting,
+        research,
+        moderation,
+        feedback,
+        workbench,
+        tuning,
+    )
+]

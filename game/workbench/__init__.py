@@ -1,0 +1,1 @@
+"""Watson's work on one story, laid open."""
