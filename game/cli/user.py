@@ -13,7 +13,7 @@ from game.players.roles import Role
 if TYPE_CHECKING:
     from game.storage.database import Tx
 
-app = typer.Typer(help="Add accounts, reset passwords and give roles.", no_args_is_help=True)
+app = typer.Typer(help="Add accounts, reset passwords, give roles and make API tokens.", no_args_is_help=True)
 
 
 @app.command()
@@ -48,6 +48,23 @@ def give_role(name: str, role: Role) -> None:
     with _transaction() as tx:
         accounts.set_role(tx, accounts.require_named(tx, name).id, role)
     typer.echo(f"{name} now has the role {role}.", err=True)
+
+
+@app.command()
+def token(
+    name: str,
+    label: Annotated[str, typer.Argument(help="What the token is for.")],
+    revoke: Annotated[bool, typer.Option("--revoke", help="Revoke the token with this label.")] = False,
+) -> None:
+    """Print a new API token for a researcher's or an admin's scripts."""
+    from game.players import accounts, tokens
+
+    with _transaction() as tx:
+        player = accounts.require_named(tx, name)
+        if revoke:
+            tokens.revoke(tx, player, label)
+        said = "The token is revoked." if revoke else tokens.issue(tx, player, label)
+    typer.echo(said, err=revoke)
 
 
 def _password() -> str:

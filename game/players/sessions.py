@@ -9,6 +9,7 @@ from sqlalchemy import bindparam, select
 
 from game.dataset.aggregation import Reliability
 from game.dataset.votes import VERDICTS
+from game.players.tables import tokens
 from game.storage.database import Record, Tx
 from game.storage.tables import players, sessions
 from game.tuning.options import address_key
@@ -47,21 +48,23 @@ def new_player(tx: Tx, address: str | None) -> Record:
 
 def start(tx: Tx, player_id: int) -> str:
     token = secrets.token_urlsafe(32)
-    tx.insert(sessions, token_hash=_hash(token), player_id=player_id, created_at=tx.now)
+    tx.insert(sessions, token_hash=hashed(token), player_id=player_id, created_at=tx.now)
     return token
 
 
 def holder(tx: Tx, token: str | None) -> Record | None:
-    return tx.first(_HOLDER, hash=_hash(token)) if token else None
+    return tx.first(_HOLDER, hash=hashed(token)) if token else None
 
 
 def end(tx: Tx, token: str) -> None:
-    tx.run(sessions.delete().where(sessions.c.token_hash == _hash(token)))
+    tx.run(sessions.delete().where(sessions.c.token_hash == hashed(token)))
 
 
 def end_all(tx: Tx, player_id: int) -> None:
-    tx.run(sessions.delete().where(sessions.c.player_id == player_id))
+    """Sign a player out everywhere, their scripts too."""
+    for table in (sessions, tokens):
+        tx.run(table.delete().where(table.c.player_id == player_id))
 
 
-def _hash(token: str) -> str:
+def hashed(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()

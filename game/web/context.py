@@ -11,11 +11,12 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from fastapi import Path, Request, Response
+from fastapi.security.utils import get_authorization_scheme_param
 from pydantic import BaseModel, ConfigDict, Field
 
 from game.errors import Forbidden, NotSignedIn
 from game.play.workers import Pool
-from game.players import sessions
+from game.players import sessions, tokens
 from game.players.roles import Role
 from game.settings import Settings
 from game.storage.database import Database, Record, Tx
@@ -26,7 +27,9 @@ from generation.resources import Resources
 COOKIE = "deerstalker"
 COOKIE_SECONDS = 400 * 24 * 3600  # the most that browsers allow
 LARGEST_BODY = 32 * 1024  # room for the longest story even if every character is an escaped emoji
+LARGEST_DESK_BODY = 1024 * 1024  # a file of settings, with an admin's own rules
 LARGEST_ID = 2**31 - 1
+ROOMS = {"admin": Role.ADMIN, "research": Role.RESEARCHER}
 
 PathId = Annotated[int, Path(ge=0, le=LARGEST_ID)]
 Id = Annotated[int, Field(ge=0, le=LARGEST_ID)]
@@ -63,11 +66,27 @@ def limit(request: Request, name: str, *whose: object) -> None:
     game_of(request).limiter.count(name, *whose)
 
 
+def room_of(path: str) -> Role | None:
+    """The role that everything under this path is kept for."""
+    return ROOMS.get(path.removeprefix("/api").removeprefix("/").partition("/")[0])
+
+
+def bearer(request: Request) -> str | None:
+    """An API token opens the researchers' and admins' rooms, and not the account behind it."""
+    scheme, token = get_authorization_scheme_param(request.headers.get("authorization"))
+    ours = scheme.lower() == "bearer" and token.startswith(tokens.PREFIX)  # a proxy may send its own
+    return token if ours and room_of(request.scope["path"]) else None
+
+
 def visitor(request: Request, tx: Tx) -> Record | None:
-    return sessions.holder(tx, request.cookies.get(COOKIE))
+    if (token := bearer(request)) is None:
+        return sessions.holder(tx, request.cookies.get(COOKIE))
+    if (holder := tokens.holder(tx, token)) is None:
+        raise NotSignedIn("That API token is unknown, or has been revoked.")
+    return holder
 
 
-def signed_in(request: Request, tx: Tx, role: Role = Role.PLAYER, *, even_banned: bool = False) -> Record:
+def admitted(request: Request, tx: Tx, role: Role, *, even_banned: bool = False) -> Record:
     player = visitor(request, tx)
     if player is None:
         raise NotSignedIn("I do not believe we have been introduced. Please sign in, or begin as a guest.")
@@ -75,6 +94,11 @@ def signed_in(request: Request, tx: Tx, role: Role = Role.PLAYER, *, even_banned
         raise Forbidden("This account has been barred from the game.")
     if not role.admits(player.role):
         raise Forbidden(f"This room is for {role}s only.")
+    return player
+
+
+def signed_in(request: Request, tx: Tx, role: Role = Role.PLAYER, *, even_banned: bool = False) -> Record:
+    player = admitted(request, tx, role, even_banned=even_banned)
     limit(request, "actions by a player", player.id)
     return player
 

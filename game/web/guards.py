@@ -1,12 +1,14 @@
-"""What every request passes first: the rate limit, the cross-site check and the size limit."""
+"""What every request passes first: the rate limit, the role, the cross-site check and the size limit."""
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from game.errors import Forbidden, Refusal, TooLarge
 from game.play.wording import WATSON_SAYS
-from game.web.context import LARGEST_BODY, address_of, game_of, limit
+from game.players.roles import Role
+from game.web.context import LARGEST_BODY, LARGEST_DESK_BODY, address_of, admitted, game_of, limit, room_of
 from game.web.pages import refuse
 from nlp_modules.errors import StoryTooLong
 
@@ -19,6 +21,8 @@ HEADERS = [
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"same-origin"),
 ]
+UPLOAD = ("POST", "/api/research/imports")
+"""This route streams its body to disk, under a limit of its own."""
 
 
 class Guards:
@@ -40,13 +44,22 @@ class Guards:
         request = Request(scope)
         try:
             limit(request, "requests from an address", address_of(request))
+            # Before the body is read, and whether or not the route remembers to ask.
+            if role := room_of(scope["path"]):
+                await run_in_threadpool(_require_role, request, role)
             if request.method not in ("GET", "HEAD"):
                 _require_same_site(request.headers)
-                receive = await _read_body(request, receive)
+                if (request.method, scope["path"]) != UPLOAD:
+                    receive = await _read_body(request, receive, LARGEST_DESK_BODY if role else LARGEST_BODY)
         except Refusal as refusal:
             await refuse(request, refusal.status, str(refusal))(scope, receive, send_guarded)
         else:
             await self.app(scope, receive, send_guarded)
+
+
+def _require_role(request: Request, role: Role) -> None:
+    with game_of(request).database.read() as tx:
+        admitted(request, tx, role)
 
 
 def _require_same_site(headers: Headers) -> None:
@@ -61,7 +74,7 @@ def _require_same_site(headers: Headers) -> None:
         raise Forbidden("That request came from another site.")
 
 
-async def _read_body(request: Request, receive: Receive) -> Receive:
+async def _read_body(request: Request, receive: Receive, largest: int) -> Receive:
     """Read the body up to the limit, whatever length it claims, and return a way to read it again."""
     body = b""
     while True:
@@ -69,12 +82,12 @@ async def _read_body(request: Request, receive: Receive) -> Receive:
         if message["type"] != "http.request":
             raise Refusal("The request was cut off.")
         body += message.get("body", b"")
-        if len(body) > LARGEST_BODY:
+        if len(body) > largest:
             if request.url.path == "/api/cases":
                 raise TooLarge(
                     WATSON_SAYS[StoryTooLong].format(limit=game_of(request).database.rules.story_length)
                 )
-            raise TooLarge(f"A request may hold at most {LARGEST_BODY:,} bytes.")
+            raise TooLarge(f"A request may hold at most {largest:,} bytes.")
         if not message.get("more_body"):
             break
     unread = [{"type": "http.request", "body": body}]

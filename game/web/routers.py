@@ -7,6 +7,7 @@ from game.moderation import routes as moderation
 from game.play import pages as play_pages
 from game.play import routes as play
 from game.players import routes as players
+from game.players import token_routes as tokens
 from game.research import routes as research
 from game.studies import routes as studies
 from game.tuning import routes as tuning
@@ -18,6 +19,7 @@ ROUTERS = [
         play,
         play_pages,
         players,
+        tokens,
         studies,
         importing,
         exporting,

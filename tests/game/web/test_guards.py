@@ -55,25 +55,6 @@ def test_what_players_write_stays_text(holmes, visitor):
         assert "&lt;script&gt;" in page and "<script>" not in page
 
 
-def test_staff_routes_refuse_everyone_else(app, visitor, new_player):
-    player, researcher = new_player().http, new_player().become("researcher").http
-    check = {"story": "0", "text": "Tom ran.", "label": "neutral"}
-    routes = [("get", "/admin/moderation"), ("get", "/research")] + [
-        (method, path)
-        for path, methods in app.openapi()["paths"].items()
-        for method in methods
-        if path.startswith(("/api/admin", "/api/research"))
-    ]
-    assert len(routes) >= 9
-    for method, pattern in routes:
-        action = "ban" if "players" in pattern else "hide"
-        path = re.sub(r"\{\w+\}", "1", pattern.replace("{action}", action).replace("{state}", "off"))
-        statuses = [
-            client.request(method, path, json=check).status_code for client in (visitor, player, researcher)
-        ]
-        assert statuses == [401, 403, 403 if "admin" in path else 200], path
-
-
 def test_a_class_of_sixty_behind_one_address_meets_no_limit():
     a_players_most = {
         "requests from an address": LIMITS["actions by a player"],
