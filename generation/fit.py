@@ -2,6 +2,7 @@
 
 import re
 
+from generation.chain import Chain
 from generation.masked import Blank, MaskedModel
 from generation.rank import Candidate
 from nlp_modules.language import Language
@@ -21,20 +22,22 @@ class Fit:
         self._ranks: dict[tuple[int, str], int] = {}
 
     def __call__(self, candidate: Candidate) -> bool:
-        chain = candidate.chain
+        return self.objection(candidate.chain) is None
+
+    def objection(self, chain: Chain) -> str | None:
         before = chain.source
         for step in chain.steps:
             if step.within:
                 key = chain.source.number, step.rule
                 if key not in self._ranks:
                     if len(self._ranks) >= self._budget:
-                        return False
+                        return f"its {self._budget} questions for this story were used up"
                     old, new = self._language.realise(before), self._language.realise(step.clause)
                     self._ranks[key] = self._model.ranks([_blank(old, new, step.relation in SAME_MEANING)])[0]
                 if self._ranks[key] >= step.within:
-                    return False
+                    return f"the new word is not among its best {step.within}"
             before = step.clause
-        return True
+        return None
 
 
 def _blank(old: str, new: str, echo: bool) -> Blank:

@@ -8,11 +8,14 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from generation.chain import Chain
+from generation.failures import blame
 from generation.fluency import Fluency
+from generation.results import Outcome
+from generation.sieve import WORD, Sieve
+from generation.trace import Trace
 from nlp_modules.module import Context
 from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role
 
-WORD = re.compile(r"\w+")
 # Quoted speech, half a bracket, or a word said twice.
 BROKEN = re.compile(r'"|^[^(]*\)|\([^)]*$|\b(?!had\b)(\w+) \1\b|\b(\w+s) and \2\b', re.IGNORECASE)
 LONGEST = 24
@@ -38,6 +41,8 @@ class Candidate(NamedTuple):
     words: frozenset[str]
     score: float
     """Naturalness against the source clause."""
+    naturalness: float
+    clarity: float
     merit: float
     """How likely it is to be a sound sentence with the right label."""
     interest: float
@@ -47,7 +52,8 @@ class Candidate(NamedTuple):
 class Ranker:
     """Ranks the chains of one story."""
 
-    def __init__(self, context: Context, fluency: Fluency) -> None:
+    def __init__(self, context: Context, fluency: Fluency, sieve: Sieve, trace: Trace | None) -> None:
+        self._sieve, self._trace = sieve, trace
         self._story, self._language, self._fluency = context.story, context.language, fluency
         text = normalize("NFC", context.story.text).lower()
         self._running_text = f" {' '.join(WORD.findall(text))} "
@@ -62,30 +68,46 @@ class Ranker:
         best: dict[str, Candidate] = {}
         labels: dict[str, set[str]] = {}
         for chain in chains:
-            text = self._language.realise(chain.clause)
-            labels.setdefault(text, set()).add(chain.label)
-            candidate = self._candidate(chain, text)
+            try:
+                text = self._language.realise(chain.clause)
+                labels.setdefault(text, set()).add(chain.label)
+                candidate = self._candidate(chain, text)
+            except Exception as error:
+                raise blame(chain.steps, error, self._language) from error
             if candidate and (text not in best or candidate.merit > best[text].merit):
                 best[text] = candidate
+            if candidate and self._trace:
+                self._trace.candidates[id(chain)] = candidate
+                self._trace.note(chain, Outcome.DUPLICATE)  # selection notes the best of each sentence anew
         # Where chains disagree on a sentence's label, one of them misread the story.
-        return [candidate for text, candidate in best.items() if len(labels[text]) == 1]
+        disputed = {text for text, said in labels.items() if len(said) > 1}
+        if trace := self._trace:
+            for candidate in (one for one in trace.candidates.values() if one.text in disputed):
+                trace.note(candidate.chain, Outcome.CONFLICT, " and ".join(sorted(labels[candidate.text])))
+        return [candidate for text, candidate in best.items() if text not in disputed]
+
+    def _flaw(self, clause: Clause, text: str, words: list[str]) -> tuple[Outcome, str] | None:
+        if len(words) > LONGEST:
+            return Outcome.TOO_LONG, f"{len(words)} words"
+        if tuple(words) in self._sentences:
+            return Outcome.VERBATIM, ""
+        if BROKEN.search(text) or _is_garbled(clause) or words[-1] in self._language.words("never_final"):
+            return Outcome.GARBLED, ""
+        if self._language.words("offensive").intersection(words) - self._story.lemmas:
+            return Outcome.OFFENSIVE, ""
+        if word := self._sieve.blocked_word(words):
+            return Outcome.BLOCKED_WORD, word
+        return None
 
     def _candidate(self, chain: Chain, text: str) -> Candidate | None:
         words = WORD.findall(text.lower())
-        if (
-            len(words) > LONGEST
-            or BROKEN.search(text)
-            or tuple(words) in self._sentences
-            or _is_garbled(chain.clause)
-        ):
-            return None
-        if words[-1] in self._language.words("never_final"):
-            return None
-        if self._language.words("offensive").intersection(words) - self._story.lemmas:
+        if flaw := self._flaw(chain.clause, text, words):
+            if self._trace:
+                self._trace.note(chain, *flaw)
             return None
         fluency = self._fluency.score(text)
         score = fluency - self._baseline(chain.source.number)
-        merit = chain.confidence * _naturalness(fluency, score) * self._clarity(chain.clause, len(words))
+        naturalness, clarity = _naturalness(fluency, score), self._clarity(chain.clause, len(words))
         hints = self._language.words(f"hint_of_{chain.label}").intersection(words)
         interest = self._interest(chain, words) * HINT ** len(hints)
         negative = not self._language.words("negations").isdisjoint(words)
@@ -95,7 +117,9 @@ class Ranker:
             text,
             frozenset(words),
             score,
-            merit,
+            naturalness,
+            clarity,
+            chain.confidence * naturalness * clarity * chain.reliability,
             interest,
             Shape(negative, state, len(words) > SHORT),
         )

@@ -1,9 +1,44 @@
 """What Watson hands back: plain values, light to import and to send between processes."""
 
 from dataclasses import dataclass
-from typing import Literal
+from enum import StrEnum
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from generation.workings import Workings
 
 Label = Literal["entailment", "neutral", "contradiction"]
+
+
+class Outcome(StrEnum):
+    """What became of a chain. The further it came, the earlier it stands here."""
+
+    KEPT = "kept"
+    OUTRANKED = "outranked"
+    MISFIT = "misfit"
+    WEAK = "weak"
+    POOR = "poor"
+    UNWANTED_LABEL = "unwanted_label"
+    CONFLICT = "conflict"
+    DUPLICATE = "duplicate"
+    BLOCKED_WORD = "blocked_word"
+    OFFENSIVE = "offensive"
+    GARBLED = "garbled"
+    VERBATIM = "verbatim"
+    TOO_LONG = "too_long"
+    RETIRED = "retired"
+    BLOCKED_SENSE = "blocked_sense"
+    BLOCKED_RULE = "blocked_rule"
+    NO_LABEL = "no_label"
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """A module that was left out of a story, because it raised an error or could not be loaded."""
+
+    module: str
+    error: str
+    traceback: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,3 +92,7 @@ class Study:
     """Distinct verbs."""
     names: int
     """Distinct named entities."""
+    failures: tuple[Failure, ...] = ()
+    """No error is raised or logged for these: whoever calls `study` must record or show them."""
+    workings: "Workings | None" = None
+    """Only with `explain=True`."""

@@ -1,14 +1,16 @@
 """Choose a varied few: different clauses and modules, no near-twins, and a mix of labels."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from math import ceil
+from collections.abc import Callable, Iterable, Sequence
+from math import ceil, prod
 from random import Random
+from typing import cast
 
 from generation.rank import Candidate, Shape
-from generation.results import Label
+from generation.results import Label, Outcome
+from generation.trace import Trace
+from generation.tuning import Tuning
 
-MIX: Mapping[Label, float] = {"entailment": 0.525, "contradiction": 0.225, "neutral": 0.25}
 # Each turn asks for a shape with the same odds under every label, so that wording says little of the answer.
 SHAPE_ODDS = Shape(negative=0.17, state=0.35, long=0.4)
 # What is left of a candidate's worth for each way in which it is not of that shape.
@@ -28,39 +30,65 @@ MODULE_SHARE = 0.4
 
 
 def select(
-    candidates: Sequence[Candidate], top: int, seed: int, fits: Callable[[Candidate], bool]
+    candidates: Sequence[Candidate],
+    top: int,
+    seed: int,
+    fits: Callable[[Candidate], bool],
+    tuning: Tuning,
+    trace: Trace | None,
 ) -> list[Candidate]:
     """`fits` is a costly check, so it is put only to a candidate that is about to be chosen."""
     random = Random(seed)
-    pool = [candidate for candidate in candidates if candidate.merit >= LEAST_MERIT]
+    mix: dict[Label, float] = {cast(Label, label): share for label, share in tuning.mix if share}
+    pool = _passing(candidates, lambda one: one.chain.label in mix, Outcome.UNWANTED_LABEL, trace)
+    pool = _passing(pool, lambda one: one.merit >= LEAST_MERIT, Outcome.POOR, trace)
     # A little noise, so that of equally good rules the first in the file does not always win.
-    worth = {candidate.text: _worth(candidate) * random.uniform(0.95, 1) for candidate in pool}
+    worth = {candidate.text: _worth(candidate, tuning) * random.uniform(0.95, 1) for candidate in pool}
     chosen: list[Candidate] = []
+    misfits: list[Candidate] = []
     counts: Counter[Label] = Counter()
     uses: Counter[str] = Counter()
-    head_start = {label: random.random() for label in MIX}
+    head_start = {label: random.random() for label in mix}
     while pool and len(chosen) < top:
-        due = max(MIX, key=lambda label: MIX[label] * (len(chosen) + 1) - counts[label] + head_start[label])
+        due = max(mix, key=lambda label: mix[label] * (len(chosen) + 1) - counts[label] + head_start[label])
         shape = [random.random() < odds for odds in SHAPE_ODDS]
         pool.sort(key=lambda candidate: worth[candidate.text] * _suits(candidate, due, shape))
         while pool and not fits(pool[-1]):
-            pool.pop()
+            misfits.append(pool.pop())
         if pool:
             chosen.append(pick := pool.pop())
             counts[pick.chain.label] += 1
             uses.update(step.module for step in pick.chain.steps)
             full = {step.module for step in pick.chain.steps if uses[step.module] == ceil(MODULE_SHARE * top)}
             if len(chosen) == ceil(MOST * top):
-                pool = [other for other in pool if other.merit >= GOOD_MERIT]
+                pool = _passing(pool, lambda one: one.merit >= GOOD_MERIT, Outcome.WEAK, trace)
             for other in pool:
                 worth[other.text] *= _novelty(other, pick)
                 if any(step.module in full for step in other.chain.steps):
                     worth[other.text] *= GIVE_WAY
+    if trace:
+        trace.worth = worth
+        for outcome, group in ((Outcome.KEPT, chosen), (Outcome.MISFIT, misfits), (Outcome.OUTRANKED, pool)):
+            for candidate in group:
+                trace.note(candidate.chain, outcome)
     return chosen
 
 
-def _worth(candidate: Candidate) -> float:
-    return candidate.merit**CAUTION * candidate.interest * (1 if candidate.merit >= GOOD_MERIT else POOR)
+def _passing(
+    pool: Iterable[Candidate], test: Callable[[Candidate], bool], otherwise: Outcome, trace: Trace | None
+) -> list[Candidate]:
+    passed = []
+    for candidate in pool:
+        if test(candidate):
+            passed.append(candidate)
+        elif trace:
+            trace.note(candidate.chain, otherwise)
+    return passed
+
+
+def _worth(candidate: Candidate, tuning: Tuning) -> float:
+    worth = candidate.merit**CAUTION * candidate.interest * (1 if candidate.merit >= GOOD_MERIT else POOR)
+    return worth * prod(tuning.of(step.module).weight for step in candidate.chain.steps)
 
 
 def _suits(candidate: Candidate, label: Label, shape: list[bool]) -> float:

@@ -1,33 +1,40 @@
 """The way of a story: parse, transform, realise, rank, select."""
 
-from collections.abc import Collection, Iterator
+import json
+from collections.abc import Collection, Iterator, Mapping
 from datetime import date
+from functools import lru_cache
 from typing import Self
 
+from generation import workings
 from generation.chain import grow
+from generation.failures import ModuleFailed
 from generation.fit import Fit
 from generation.fluency import Fluency
 from generation.masked import MaskedModel
 from generation.rank import LONGEST, Candidate, Ranker
 from generation.resources import Resources
-from generation.results import Hypothesis, Line, Move, Study
+from generation.results import Failure, Hypothesis, Line, Move, Study
 from generation.select import select
+from generation.sieve import Sieve
+from generation.trace import Trace
+from generation.tuning import Experience, Tuning, typed_settings
 from nlp_modules.english.english import English
 from nlp_modules.errors import ModuleError, StoryTooLong
-from nlp_modules.language import Language
-from nlp_modules.module import Context, Module, registry
+from nlp_modules.language import Language, OwnRules
+from nlp_modules.module import Context, Module, broken_modules, registry
 from nlp_modules.story import Status, Story
 
 MAX_CHARACTERS = 20_000
-DEPTH = 3
+DEFAULTS = Tuning()
 # A clause that is more likely misread than this is left out of the retelling.
 RETOLD_TRUST = 0.6
 
 
 class Watson:
-    def __init__(self, language: Language, fluency: Fluency, masked: MaskedModel) -> None:
+    def __init__(self, language: Language, fluency: Fluency, masked: MaskedModel, modules: Mapping[str, type[Module]] | None = None) -> None:
         self.language, self.fluency, self.masked = language, fluency, masked
-        self.modules = {name: module() for name, module in registry().items()}
+        self.modules = registry() if modules is None else modules
 
     @classmethod
     def load(cls, resources: Resources | None = None) -> Self:
@@ -37,10 +44,10 @@ class Watson:
         english = English(parser=found.parser, second_parser=found.second_parser, lexicon=found.lexicon)
         return cls(english, Fluency(found.language_model), MaskedModel(found.masked_model))
 
-    def analyse(self, text: str) -> Story:
+    def analyse(self, text: str, own_rules: OwnRules = frozenset()) -> Story:
         if len(text) > MAX_CHARACTERS:
             raise StoryTooLong(f"The story has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
-        return self.language.analyse(text)
+        return self.language.analyse(text, own_rules)
 
     def study(
         self,
@@ -50,13 +57,32 @@ class Watson:
         modules: Collection[str] | None = None,
         level: int | None = None,
         told_on: date | None = None,
+        tuning: Tuning | None = None,
+        experience: Experience | None = None,
+        explain: bool = False,
     ) -> Study:
-        """Retell a story and deduce from it. Without `told_on`, "yesterday" is given no date."""
-        chosen = self._choose(modules, level)
-        story = self.analyse(text)
-        context = Context(story, self.language, told_on)
-        candidates = Ranker(context, self.fluency).rank(grow(context, chosen, depth=DEPTH, wanted=top))
-        best = select(candidates, top, story.seed, Fit(self.masked, self.language, budget=max(top, 10)))
+        """Retell a story and deduce from it. Without `told_on`, "yesterday" is given no date.
+
+        `modules` are used even if the tuning has them off. One that fails is left out, as if it were off,
+        and named in `Study.failures`: the caller must record or show those, for nothing else will.
+        """
+        tuning = tuning or DEFAULTS
+        chosen, failures = self._choose(modules, level, tuning)
+        own_rules = tuning.written_rules()
+        story = self.analyse(text, own_rules)
+        context = Context(story, self.language, told_on, own_rules)
+        sieve = Sieve(tuning, experience, self.language.lexicon, story.seed)
+        while True:
+            trace = Trace() if explain else None
+            try:
+                chains = grow(context, chosen, sieve, depth=tuning.depth, wanted=top, trace=trace)
+                candidates = Ranker(context, self.fluency, sieve, trace).rank(chains)
+                break
+            except ModuleFailed as failed:
+                failures.append(failed.failure)
+                chosen = [module for module in chosen if module.name != failed.failure.module]
+        fit = Fit(self.masked, self.language, budget=max(top, 10))
+        best = select(candidates, top, story.seed, fit, tuning, trace)
         return Study(
             text,
             story.language,
@@ -65,13 +91,30 @@ class Watson:
             clauses=len(story.clauses),
             verbs=len({clause.verb.lemma for clause in story.clauses}),
             names=len(story.names),
+            failures=tuple(failures),
+            workings=workings.of(context, trace, sieve, fit) if trace else None,
         )
 
-    def _choose(self, names: Collection[str] | None, level: int | None) -> list[Module]:
+    def _choose(
+        self, names: Collection[str] | None, level: int | None, tuning: Tuning
+    ) -> tuple[list[Module], list[Failure]]:
+        broken = broken_modules()
         if unknown := set(names or ()) - self.modules.keys():
-            raise ModuleError(f"There is no module {min(unknown)!r}; there are: {', '.join(self.modules)}.")
-        named = (module for name, module in self.modules.items() if names is None or name in names)
-        return [module for module in named if level is None or module.level <= level]
+            missing = f"There is no module {min(unknown)!r}; there are: {', '.join(self.modules)}."
+            raise ModuleError(broken.get(min(unknown), missing))
+
+        def wanted(name: str) -> bool:
+            return tuning.of(name).on if names is None else name in names
+
+        chosen, failures = [], [Failure(name, cause) for name, cause in broken.items() if wanted(name)]
+        for name, module in self.modules.items():
+            own = tuning.of(name)
+            if wanted(name) and (level is None or (own.level or module.level) <= level):
+                try:
+                    chosen.append(_made(module, json.dumps(own.settings)))
+                except Exception as error:
+                    failures.append(ModuleFailed(name, error).failure)
+        return chosen, failures
 
     def _retell(self, story: Story) -> Iterator[Line]:
         told = set()
@@ -96,3 +139,9 @@ class Watson:
             for step in chain.steps
         )
         return Hypothesis(candidate.text, chain.label, round(candidate.score, 3), chain.source.number, moves)
+
+
+@lru_cache(256)
+def _made(module: type[Module], settings: str) -> Module:
+    """A module is frozen, so one serves every call with the same settings."""
+    return module(**typed_settings(module, json.loads(settings)))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from nlp_modules.language import Language
 from nlp_modules.module import Context, Module, Relation, Step
+from nlp_modules.settings import setting
 from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Tense, Word
 from nlp_modules.variety import pick
 from nlp_modules.word_lists import entries
@@ -33,8 +34,8 @@ class Detail(Module):
     name = "detail"
     summary = "Watson adds a detail that the story does not give."
 
-    choices: int = 3
-    """How many details of each sort are offered for a clause."""
+    choices: int = setting(3, "How many details of each sort are offered for a clause.", least=1, most=10)
+    remarks: bool = setting(True, "Also make whole new statements: “The car was new”.")
 
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
         for detailed, rule, confidence, relation in self._details(clause, context):
@@ -57,7 +58,7 @@ class Detail(Module):
             for phrase in pick(nouns, self.choices, story, len(clause.phrases)):
                 for way in (_adjective, _narrower, _number):
                     yield from way(phrase, clause, context)
-        if context.is_source(clause):
+        if self.remarks and context.is_source(clause):
             for phrase in pick(things, self.choices + 1, story, clause.number):
                 yield from _remarks(phrase, clause, context)
 

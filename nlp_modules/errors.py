@@ -9,8 +9,12 @@ class ModuleError(DeerstalkerError):
     """A module is unknown or wrongly declared."""
 
 
-class RuleError(DeerstalkerError):
+class RuleError(DeerstalkerError, ValueError):
     """A rule cannot be read."""
+
+    def __init__(self, message: str, field: str = "") -> None:
+        super().__init__(message)
+        self.field = field
 
 
 class StoryError(DeerstalkerError):

@@ -5,19 +5,24 @@ leaves "He won" open.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from nlp_modules.module import Context, Module, Relation, Stage, Step
+from nlp_modules.settings import setting
 from nlp_modules.story import Clause, Kind, Monotone, Status
 
 UNDECIDED_VERB = 0.86
 
 
+@dataclass(frozen=True)
 class Factuality(Module):
     name = "factuality"
     summary = "Watson weighs what is only claimed, wished or attempted against what is so."
     level = 3
     stage = Stage.EXTRACT
     starts_from = frozenset({Relation.FORWARD, Relation.ALTERNATION, Relation.INDEPENDENT})
+
+    open_clauses: bool = setting(True, "Offer what is only wished, tried or supposed, as neutral.")
 
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
         said = {word for phrase in clause.walk() for word in phrase.head.lemma.split()}
@@ -26,7 +31,7 @@ class Factuality(Module):
         if clause.ground and (leans or not context.language.is_whole(clause)):
             return
         if clause.status is Status.OPEN:
-            yield from self._open(clause, context)
+            yield from self._open(clause, context) if self.open_clauses else ()
             return
         if clause.ground:
             word = clause.ground.removeprefix("verb:")

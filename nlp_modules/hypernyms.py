@@ -10,6 +10,7 @@ from functools import lru_cache
 from nlp_modules.language import Language
 from nlp_modules.lexicon import CACHED_WORDS
 from nlp_modules.module import Context, Module, Relation, Step
+from nlp_modules.settings import setting
 from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Word
 from nlp_modules.words.categories import Category, categories, categories_of
 from nlp_modules.words.replacement import (
@@ -33,19 +34,17 @@ class Hypernyms(Module):
     name = "hypernyms"
     summary = "Watson calls a thing by its kind."
 
-    unlisted: bool = True
-    """Also try WordNet's hypernyms that the language's lists lack."""
-    within: int = 3
-    """Such a word must be among this many of the masked model's best."""
-    category_within: int = 12
-    """And a category, after a verb that is not listed for it, among this many."""
+    unlisted: bool = setting(True, "Also try WordNet’s hypernyms that the word lists lack.")
+    within: int = setting(3, "Such a word must be among this many of the masked model’s best.", least=1, most=1000)
+    category_within: int = setting(12, "And a category, after a verb that is not listed for it, among this many.", least=1, most=1000)
+    narrowing: bool = setting(True, "Under a negation, narrow a noun: “Nobody saw a puppy”.")
 
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
         language = context.language
         for phrase in free_nouns(clause, language):
             if phrase.monotone is Monotone.UP and not _leans_on_noun(phrase, language):
                 yield from self._broader(phrase, clause, context)
-            elif phrase.monotone is Monotone.DOWN:
+            elif phrase.monotone is Monotone.DOWN and self.narrowing:
                 yield from self._narrower(phrase, clause, language)
         if clause.monotone is Monotone.UP:
             for swap in verb_swaps(clause, "hypernyms", language, unlisted=self.unlisted):

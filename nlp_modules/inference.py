@@ -17,9 +17,11 @@ OUTCOMES = {
 }
 
 
-def infer(module: Module, book: str, clause: Clause, context: Context) -> Iterator[Step]:
-    for inference in context.language.infer(book, clause):
+def infer(module: Module, book: str, clause: Clause, context: Context, *, guesses: bool = True) -> Iterator[Step]:
+    for inference in context.language.infer(book, clause, context.own_rules):
         relation, weight, reason = OUTCOMES[inference.consequence]
+        if inference.consequence is Consequence.GUESS and not guesses:
+            continue
         if relation is Relation.FORWARD or not _is_told(inference.clause, clause, context):
             rule = f"{inference.rule} ({inference.consequence})"
             yield module.step(

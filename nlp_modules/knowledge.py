@@ -3,8 +3,10 @@ and "Edvard Munch was a Norwegian painter".
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from nlp_modules.module import Context, Module, Step
+from nlp_modules.settings import setting
 from nlp_modules.story import Clause, Kind, Phrase, Role, Tense
 from nlp_modules.word_lists import listed
 from nlp_modules.world.celebrities import Celebrity, celebrities, plain
@@ -22,14 +24,18 @@ REASONS = {
 DENIABLE = ("maker", "kind")
 
 
+@dataclass(frozen=True)
 class Knowledge(Module):
     name = "knowledge"
     summary = "Watson draws on what he remembers of famous people, works and places."
     level = 5
 
+    falsehoods: bool = setting(True, "Also get a fact wrong, for a contradiction.")
+    guesses: bool = setting(True, "Also say what may be so, for a neutral pair.")
+
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
         for said, relation, rule, confidence in _facts(clause, context):
-            if said:
+            if said and (self.falsehoods or relation is not FALSE) and (self.guesses or relation is not OPEN):
                 last = relation is OPEN or not rule.startswith(DENIABLE)
                 yield self.step(said, relation, rule, REASONS[relation], confidence=confidence, last=last)
 

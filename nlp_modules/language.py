@@ -5,9 +5,25 @@ from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
 
 from nlp_modules.lexicon import Lexicon, Sense
-from nlp_modules.story import Clause, Phrase, Story
+from nlp_modules.story import Clause, Phrase, Span, Story
 from nlp_modules.words.lexical_sets import LexicalSets
 from nlp_modules.world.when import When
+
+# The modules that have a book of rules, and their books.
+BOOKS = {"verb_frames": "frames", "multiword": "multiword"}
+# How the names of the general rules for light verbs begin.
+LIGHT_VERBS = "light_verbs."
+
+
+class WrittenRule(NamedTuple):
+    """A rule that is added to a book for one call, in place of any of its name."""
+
+    book: str
+    name: str
+    fields: tuple[tuple[str, Any], ...]
+
+
+OwnRules = frozenset[WrittenRule]
 
 
 class Consequence(StrEnum):
@@ -54,8 +70,11 @@ class Language(Protocol):
     def __hash__(self) -> int:
         """Modules keep the tables that they prepare under their language."""
 
-    def analyse(self, text: str) -> Story:
+    def analyse(self, text: str, own: OwnRules = frozenset()) -> Story:
         """Parse a text and resolve its pronouns, or raise a StoryError."""
+
+    def locate(self, story: Story) -> list[list[Span | None]]:
+        """For each clause, where its verb and then its phrases stand in the text. It may parse anew."""
 
     def realise(self, clause: Clause) -> str: ...
 
@@ -72,7 +91,7 @@ class Language(Protocol):
     def words(self, name: str) -> frozenset[str]:
         """One of its word lists."""
 
-    def infer(self, book: str, clause: Clause) -> Iterator[Inference]:
+    def infer(self, book: str, clause: Clause, own: OwnRules = frozenset()) -> Iterator[Inference]:
         """What the rules of one rule book make of a clause."""
 
     def fits(self, pattern: str, clause: Clause) -> bool:

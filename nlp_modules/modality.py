@@ -1,9 +1,11 @@
 """Reason about what must, can and may be: "The witness had to leave" gives "The witness needed to leave"."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from nlp_modules.module import Context, Module, Relation, Stage, Step
+from nlp_modules.settings import setting
 from nlp_modules.story import Clause, Kind, Monotone, Role, Tense
 
 REASONS = {
@@ -13,15 +15,20 @@ REASONS = {
 }
 
 
+@dataclass(frozen=True)
 class Modality(Module):
     name = "modality"
     summary = "Watson reasons about what must, can or may be."
     level = 5
     stage = Stage.INFER
 
+    plain_facts: bool = setting(True, "Also give a modal to a clause with none: “managed to open”.")
+
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
         table = context.language.table("modals")
         subject = clause.subject
+        if not (clause.modal or self.plain_facts):
+            return
         plain = Monotone.DOWN if clause.negated else Monotone.UP
         if (
             subject is None

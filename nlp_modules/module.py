@@ -10,7 +10,8 @@ from importlib.metadata import entry_points
 from typing import ClassVar, NamedTuple
 
 from nlp_modules.errors import ModuleError
-from nlp_modules.language import Language
+from nlp_modules.language import Language, OwnRules
+from nlp_modules.settings import settings_of
 from nlp_modules.story import Clause, Story
 
 ENTRY_POINTS = "deerstalker.modules"
@@ -74,6 +75,7 @@ class Context(NamedTuple):
     story: Story
     language: Language
     told_on: date | None = None
+    own_rules: OwnRules = frozenset()
 
     def is_source(self, clause: Clause) -> bool:
         """Whether this is one of the story's own clauses, which no module has changed yet."""
@@ -82,7 +84,7 @@ class Context(NamedTuple):
 
 @dataclass(frozen=True)
 class Module(ABC):
-    """One transformation. A subclass's dataclass fields are its settings."""
+    """One transformation. A subclass's dataclass fields are its settings: see `settings.py`."""
 
     name: ClassVar[str]
     summary: ClassVar[str]
@@ -111,19 +113,32 @@ class Module(ABC):
         return Step(clause, relation, self.name, self.version, rule, reason, confidence, within, last)
 
 
-@cache
 def registry() -> dict[str, type[Module]]:
-    """Every installed module by name. The built-in ones come through the same entry points."""
+    """Every installed module that is fit for use, by name."""
+    return _installed()[0]
+
+
+def broken_modules() -> dict[str, str]:
+    """Those that cannot be imported or are wrongly declared, each with the cause. They stop nothing."""
+    return _installed()[1]
+
+
+@cache
+def _installed() -> tuple[dict[str, type[Module]], dict[str, str]]:
+    """The built-in modules come through the same entry points, and keep their names against a plug-in."""
     found: dict[str, type[Module]] = {}
-    for entry in sorted(entry_points(group=ENTRY_POINTS), key=lambda entry: entry.name):
+    broken: dict[str, str] = {}
+    entries = entry_points(group=ENTRY_POINTS)
+    for entry in sorted(entries, key=lambda own: (own.name, not own.value.startswith(f"{__package__}."))):
         try:
-            module = entry.load()
-        except (ImportError, AttributeError) as error:
-            raise ModuleError(f"Module {entry.name!r} ({entry.value}) cannot be imported: {error}") from error
-        _check(entry.name, module)
-        if found.setdefault(entry.name, module) is not module:
-            raise ModuleError(f"Two installed modules are named {entry.name!r}; one is {entry.value}.")
-    return found
+            _check(entry.name, module := entry.load())
+            if found.setdefault(entry.name, module) is not module:
+                raise ModuleError(f"Two modules are named {entry.name!r}; {entry.value} is left out.")
+        except ModuleError as error:
+            broken[entry.name] = str(error)
+        except (Exception, SystemExit) as error:
+            broken[entry.name] = f"Module {entry.name!r} ({entry.value}) cannot be imported: {error!r}"
+    return found, broken
 
 
 def _check(name: str, module: object) -> None:
@@ -133,3 +148,8 @@ def _check(name: str, module: object) -> None:
         raise ModuleError(f"{module.__qualname__} needs a summary, and name = {name!r} like its entry point.")
     if module.level not in LEVELS:
         raise ModuleError(f"Module {name!r} has level {module.level!r}; levels run from 1 to {LEVELS[-1]}.")
+    if not (isinstance(module.stage, Stage) and isinstance(module.version, str)):
+        raise ModuleError(f"Module {name!r} needs a Stage for its stage, and a string for its version.")
+    if not set(module.starts_from) <= set(Relation):
+        raise ModuleError(f"Module {name!r} must have a set of Relations for starts_from.")
+    settings_of(module)  # raises if a field's type cannot be resolved

@@ -1,19 +1,24 @@
 """Change a number: "Three men came" entails "More than two men came" and contradicts "Five men came"."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from nlp_modules.module import Context, Module, Relation, Step
+from nlp_modules.settings import setting
 from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role
 
 MEASURES = frozenset({"time", "measure", "money"})
 MAX_DIGITS = 9
 
 
+@dataclass(frozen=True)
 class Numbers(Module):
     name = "numbers"
     summary = "Watson counts, compares, and sometimes miscounts."
     level = 2
+
+    bounds: bool = setting(True, "Also offer bounds: “more than two”, “fewer than five”.")
 
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
         numerals = context.language.table("numerals")
@@ -28,7 +33,7 @@ class Numbers(Module):
             names = {} if in_digits else {number: word for word, number in values.items()}
             for rule, bound, number, relation in _changes(value, phrase, numerals) if value > 1 else ():
                 numeral = f"{bound} {names.get(number, f'{number:,}') if number else ''}".strip()
-                if numeral not in context.story.lemmas:
+                if numeral not in context.story.lemmas and (self.bounds or not (bound and number)):
                     changed = clause.swap(phrase, phrase._replace(numeral=numeral))
                     yield self.step(
                         changed,

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 from nlp_modules.lexicon import CACHED_WORDS, Lexicon, Pos
 from nlp_modules.module import Context, Module, Relation, Step
+from nlp_modules.settings import setting
 from nlp_modules.story import Clause, Kind, Phrase, Role, Word
 from nlp_modules.words import everyday
 from nlp_modules.words.everyday import Quality, by_word, is_free, kinds_of, listed, reword
@@ -26,15 +28,20 @@ class Change(NamedTuple):
     """The story also entails the negation of the new clause."""
 
 
+@dataclass(frozen=True)
 class Opposites(Module):
     name = "opposites"
     summary = "Watson turns a word into its opposite."
+
+    unlisted: bool = setting(True, "Also try WordNet’s antonyms that the word lists lack.")
 
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
         if not everyday.is_plain_fact(clause):
             return
         for way in (_adjectives, _verbs, _adverbs, _prepositions):
             for change in way(clause, context):
+                if change.source == "wordnet" and not self.unlisted:
+                    continue
                 yield self.step(
                     change.clause,
                     Relation.ALTERNATION,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from nlp_modules.language import Language
 from nlp_modules.module import Context, Module, Relation, Step
+from nlp_modules.settings import setting
 from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role, Tense, Word
 from nlp_modules.variety import pick
 from nlp_modules.word_lists import listed
@@ -28,8 +29,7 @@ class Place(Module):
     summary = "Watson knows his geography, and sometimes gets it wrong."
     level = 4
 
-    everyday: bool = True
-    """Whether "in the kitchen" gives "indoors"."""
+    everyday: bool = setting(True, "Also reason about rooms and grounds: “in the kitchen” gives “indoors”.")
 
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
         if clause.monotone is not Monotone.UP or _generalises(clause, context.language):

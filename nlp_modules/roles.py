@@ -1,17 +1,22 @@
 """Get the wrong man: "The gardener killed the colonel" contradicts "The colonel killed the gardener"."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from nlp_modules.module import Context, Module, Relation, Step
+from nlp_modules.settings import setting
 from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role
 
 ANIMATE = frozenset({"person", "animal"})
 
 
+@dataclass(frozen=True)
 class Roles(Module):
     name = "roles"
     summary = "Watson may mix up who did what to whom."
     level = 2
+
+    other_doers: bool = setting(True, "Also give a deed to someone from another clause of the story.")
 
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
         subject, words = clause.subject, context.language.words
@@ -36,7 +41,8 @@ class Roles(Module):
             yield from self._swap(clause, subject, context)
         patient = clause.find(Role.OBJECT)
         if (
-            clause.verb.lemma in words("sole_agent_verbs")
+            self.other_doers
+            and clause.verb.lemma in words("sole_agent_verbs")
             and patient
             and context.language.is_definite(patient)
         ):

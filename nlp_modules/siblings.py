@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from nlp_modules.module import Context, Module, Relation, Step
+from nlp_modules.settings import setting
 from nlp_modules.story import Clause, Kind, Phrase, Role, Word
 from nlp_modules.variety import pick
 from nlp_modules.words import everyday
@@ -16,8 +17,7 @@ class Siblings(Module):
     summary = "Watson mixes up colours, places, days and other things of one kind."
     level = 2
 
-    choices: int = 2
-    """How many new words are offered for an old one; the language model takes the most natural."""
+    choices: int = setting(2, "How many new words are offered for an old one.", least=1, most=10)
 
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
         if not everyday.is_plain_fact(clause):

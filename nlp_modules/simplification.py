@@ -3,9 +3,11 @@ and "Mr Wilson hired a clerk".
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from nlp_modules.language import Language
 from nlp_modules.module import Context, Module, Relation, Stage, Step
+from nlp_modules.settings import setting
 from nlp_modules.story import Clause, Kind, Monotone, Phrase, Role
 
 Found = Iterator[tuple[Clause | None, str, str]]
@@ -15,15 +17,18 @@ OWNED = frozenset({"thing", "animal", "building"})
 LESS = "What is true with the detail is true without it."
 
 
+@dataclass(frozen=True)
 class Simplification(Module):
     name = "simplification"
     summary = "Watson picks one plain fact out of a longer sentence."
     stage = Stage.EXTRACT
 
+    whole_clauses: bool = setting(True, "Also offer a clause just as the story has it: an easy pair.")
+
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
         for way in (_alone, _without_details, _one_conjunct, _appositions, _possessions, _qualities):
             for simpler, rule, reason in way(clause, context):
-                if (simpler and context.language.is_whole(simpler)) or simpler is clause:
+                if simpler and (self.whole_clauses if simpler is clause else context.language.is_whole(simpler)):
                     yield self.step(
                         simpler, Relation.FORWARD, rule, reason, confidence=0.96, last=simpler is clause
                     )

@@ -7,6 +7,7 @@ from functools import cache
 
 from nlp_modules.language import Language
 from nlp_modules.module import Context, Module, Relation, Step
+from nlp_modules.settings import setting
 from nlp_modules.story import Clause, Phrase
 from nlp_modules.words.replacement import (
     OLD_SHARE,
@@ -34,10 +35,8 @@ class Synonyms(Module):
     level = 2
     starts_from = frozenset({Relation.FORWARD, Relation.ALTERNATION, Relation.INDEPENDENT})
 
-    unlisted: bool = True
-    """Also try WordNet's synonyms that the language's lists lack."""
-    within: int = 4
-    """Such a word must be among this many of the masked model's best."""
+    unlisted: bool = setting(True, "Also try WordNet’s synonyms that the word lists lack.")
+    within: int = setting(4, "Such a word must be among this many of the masked model’s best.", least=1, most=1000)
 
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
         language = context.language

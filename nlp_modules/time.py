@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from nlp_modules.module import Context, Module, Relation, Step
+from nlp_modules.settings import setting
 from nlp_modules.story import Clause, Monotone, Role, Tense
 from nlp_modules.variety import pick
 from nlp_modules.word_lists import listed
@@ -29,10 +30,8 @@ class Time(Module):
     summary = "Watson works out when things happened, and in what order."
     level = 4
 
-    wordings: int = 4
-    """How many wordings of one time are offered under each label."""
-    narrative_order: bool = True
-    """Whether "opened the safe and took the ring" is taken to tell the events in their order."""
+    wordings: int = setting(4, "How many wordings of one time are offered under each label.", least=1, most=10)
+    narrative_order: bool = setting(True, "Take “opened the safe and took the ring” to tell the events in their order.")
 
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
         if clause.monotone is not Monotone.UP:

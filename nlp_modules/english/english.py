@@ -1,20 +1,22 @@
 """English, as one `Language` object."""
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import groupby
 from pathlib import Path
+from typing import cast
 from zlib import crc32
 
 from nlp_modules.english import data, grammar, order, polarity, valency
 from nlp_modules.english.anaphora import resolve
 from nlp_modules.english.embed import embed
 from nlp_modules.english.lexicon import LEXICAL_SETS, load_lexicon
+from nlp_modules.english.locate import locate
 from nlp_modules.english.parse import read_clauses
 from nlp_modules.english.phrases import Phrases
 from nlp_modules.english.predicates import Predicates
 from nlp_modules.english.realise import Realiser
-from nlp_modules.english.rules.book import RuleBook
+from nlp_modules.english.rules.book import RuleBook, read_rule
 from nlp_modules.english.rules.pattern import read_pattern
 from nlp_modules.english.rules.template import read_template
 from nlp_modules.english.senses import Senses, unit_vectors
@@ -23,9 +25,11 @@ from nlp_modules.english.times import read_time, say_time
 from nlp_modules.english.tokens import Token, spell
 from nlp_modules.english.trust import plausibility
 from nlp_modules.errors import NoClause
-from nlp_modules.language import Inference
+from nlp_modules.language import Inference, OwnRules
 from nlp_modules.story import Clause, Phrase, Pronoun, Span, Story
 from nlp_modules.words.lexical_sets import LexicalSets
+
+AMENDED_BOOKS = 16
 
 _pattern = cache(read_pattern)
 
@@ -58,8 +62,9 @@ class English:
         self.embed = partial(embed, realiser=realiser)
         self.predicates = Predicates(self.lexicon, self.senses.verb_shares)
         self.book = cache(self._book)
+        self._amended = lru_cache(AMENDED_BOOKS)(self._amend)
 
-    def analyse(self, text: str) -> Story:
+    def analyse(self, text: str, own: OwnRules = frozenset()) -> Story:
         tokens = self.parser.parse(text)
         links = resolve(tokens, self.lexicon)
         clauses = read_clauses(tokens, Phrases(tokens, links, self.lexicon), self.lexicon)
@@ -68,15 +73,19 @@ class English:
         return Story(
             text,
             self.code,
-            tuple(self._weigh(clause, clauses) for clause in clauses),
+            tuple(self._weigh(clause, clauses, own) for clause in clauses),
             tuple(Pronoun(_span(pronoun), _span(noun) if noun else None) for pronoun, noun in links.items()),
             _names(tokens),
             frozenset(form for token in tokens for form in (token.lemma, token.lower)),
             crc32(" ".join(token.lower for token in tokens if token.text.isalnum()).encode()),
         )
 
-    def infer(self, book: str, clause: Clause) -> Iterator[Inference]:
-        return self.book(book).infer(clause)
+    def locate(self, story: Story) -> list[list[Span | None]]:
+        tokens = {token.start: token for token in self.parser.parse(story.text)}
+        return [locate(clause, tokens) for clause in story.clauses]
+
+    def infer(self, book: str, clause: Clause, own: OwnRules = frozenset()) -> Iterator[Inference]:
+        return self._amended(book, own).infer(clause)
 
     def fits(self, pattern: str, clause: Clause) -> bool:
         match = _pattern(pattern).match(clause)
@@ -91,10 +100,14 @@ class English:
     def _book(self, name: str) -> RuleBook:
         return self.predicates if name == "multiword" else RuleBook(data.book(name), self.senses.verb_shares)
 
-    def _weigh(self, clause: Clause, story: tuple[Clause, ...]) -> Clause:
+    def _amend(self, name: str, own: OwnRules) -> RuleBook:
+        rules = [read_rule(rule.name, dict(rule.fields)) for rule in sorted(own) if rule.book == name]
+        return self.book(name).amended(rules) if rules else self.book(name)
+
+    def _weigh(self, clause: Clause, story: tuple[Clause, ...], own: OwnRules) -> Clause:
         """Join a multiword predicate, and see whether the rules know the clause's frame."""
-        frames = self.book("frames")
-        joined = self.predicates.join(clause, frames)
+        frames = self._amended("frames", own)
+        joined = cast(Predicates, self._amended("multiword", own)).join(clause, frames)
         has_frame = joined.fixed or any(frames.matches(joined))
         return joined._replace(trust=clause.trust * plausibility(clause, story, has_frame, self.senses.sets))
 

@@ -12,7 +12,7 @@ from typing import Any
 from nlp_modules.english.data import book, table, words
 from nlp_modules.english.rules.book import Rule, RuleBook, SenseShares, read_rule
 from nlp_modules.english.rules.pattern import Match, Pattern, read_pattern
-from nlp_modules.language import Inference
+from nlp_modules.language import LIGHT_VERBS, Inference
 from nlp_modules.lexicon import CACHED_WORDS, Lexicon
 from nlp_modules.story import Clause, Kind, Phrase, Role
 
@@ -39,6 +39,9 @@ class Predicates(RuleBook):
         general = (fields["when"].format(noun="noun") for fields in table("light_verbs").values())
         self._light_verbs = {verb for when in general for verb in read_pattern(when).verbs}
         self._light_rules = lru_cache(CACHED_WORDS)(self._fill_light_rules)
+
+    def _file(self, rules: list[Rule]) -> None:
+        self.rules = rules
         # "Take" has a hundred rules, so each is filed under a word that it needs.
         self._by_word: dict[tuple[str, str], list[Rule]] = defaultdict(list)
         for rule in self.rules:
@@ -94,7 +97,7 @@ class Predicates(RuleBook):
     def _fill_light_rules(self, noun: str) -> list[Rule]:
         verb = self._verb_behind(noun)
         return [
-            read_rule(f"light_verbs.{name}", _fill(fields, noun, verb))
+            read_rule(LIGHT_VERBS + name, _fill(fields, noun, verb))
             for name, fields in table("light_verbs").items()
             if verb and self._suits(fields, noun, verb)
         ]

@@ -45,8 +45,8 @@ def test_an_installed_package_adds_a_module(resources, tmp_path):
 
 
 def test_a_misnamed_module_is_refused(tmp_path):
-    done = run_with_plugin(tmp_path, "other", "from nlp_modules.module import registry; registry()")
-    assert "name = 'understate' like its entry point" in done.stderr
+    done = run_with_plugin(tmp_path, "other", "from nlp_modules.module import *; print(broken_modules())")
+    assert "name = 'understate' like its entry point" in done.stdout
 
 
 @pytest.mark.parametrize(

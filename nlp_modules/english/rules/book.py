@@ -1,8 +1,9 @@
 """A book of rules: for clauses that fit a pattern, what follows, what cannot be and what might be."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import copy
+from typing import Any, NamedTuple, Self
 
 from nlp_modules.english.data import words
 from nlp_modules.english.grammar import definite, is_definite, is_mass, is_quantified
@@ -31,10 +32,19 @@ class Rule(NamedTuple):
 
 class RuleBook:
     def __init__(self, rules: Mapping[str, Mapping[str, Any]], sense_shares: SenseShares) -> None:
-        self.rules = [read_rule(name, fields) for name, fields in rules.items()]
         self._sense_shares = sense_shares
+        self._file([read_rule(name, fields) for name, fields in rules.items()])
+
+    def amended(self, rules: Iterable[Rule]) -> Self:
+        """A copy with more rules, each in the place of any of its name."""
+        book = copy(self)
+        book._file(list({rule.name: rule for rule in (*self.rules, *rules)}.values()))
+        return book
+
+    def _file(self, rules: list[Rule]) -> None:
+        self.rules = rules
         self._by_verb: dict[str, list[Rule]] = defaultdict(list)
-        for rule in self.rules:
+        for rule in rules:
             for verb in rule.pattern.verbs:
                 self._by_verb[verb].append(rule)
 
@@ -186,20 +196,24 @@ def _guess_aspect(built: Clause, source: Clause) -> Clause:
 
 
 def read_rule(name: str, fields: Mapping[str, Any]) -> Rule:
+    field = "when"
     try:
         if unknown := fields.keys() - set(FIELDS):
             raise RuleError(f"There is no field {min(unknown)!r}; there are: {', '.join(FIELDS)}.")
         pattern = read_pattern(fields.get("when", ""))
-        conclusions = tuple(
-            (kind, text, read_template(text)) for kind in Consequence for text in fields.get(kind, ())
-        )
-        for kind, text, template in conclusions:
-            if kind is Consequence.PARAPHRASE and (template.flags or not template.keeps_all):
-                raise RuleError(f"The paraphrase {text!r} must end in '...' and have no flags.")
-            if unbound := template.names - pattern.names:
-                raise RuleError(f"{text!r} uses {min(unbound)}, which the pattern does not bind.")
+        conclusions = []
+        for field in Consequence:
+            conclusions += [(field, text, _conclusion(field, text, pattern)) for text in fields.get(field, ())]
     except RuleError as error:
-        raise RuleError(f"Rule {name!r}: {error}") from None
-    return Rule(
-        name, pattern, tuple(fields.get("senses", ())), fields.get("confidence", CONFIDENCE), conclusions
-    )
+        raise RuleError(f"Rule {name!r}: {error}", field) from None
+    senses, confidence = tuple(fields.get("senses", ())), fields.get("confidence", CONFIDENCE)
+    return Rule(name, pattern, senses, confidence, tuple(conclusions))
+
+
+def _conclusion(kind: Consequence, text: str, pattern: Pattern) -> Template:
+    template = read_template(text)
+    if kind is Consequence.PARAPHRASE and (template.flags or not template.keeps_all):
+        raise RuleError(f"The paraphrase {text!r} must end in '...' and have no flags.")
+    if unbound := template.names - pattern.names:
+        raise RuleError(f"{text!r} uses {min(unbound)}, which the pattern does not bind.")
+    return template

@@ -1,0 +1,101 @@
+"""Rules and senses in words, for an admin. No model is loaded."""
+
+import json
+from collections.abc import Iterable, Mapping
+from functools import cache
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from generation.resources import Resources
+from nlp_modules.english import data
+from nlp_modules.english.rules.pattern import read_pattern
+from nlp_modules.language import BOOKS, LIGHT_VERBS
+from nlp_modules.lexicon import Sense
+from nlp_modules.module import registry
+
+
+def split(name: str) -> tuple[str, str]:
+    """The module and the group's own name: "verb_frames" and "trade.buy"."""
+    module, _, rule = name.partition("/")
+    return module, rule.partition(":")[0]
+
+
+@cache
+def built_in_rules(module: str) -> Mapping[str, Mapping[str, Any]]:
+    """The rules of verb_frames or multiword by name, as they are written."""
+    return data.book(BOOKS[module])
+
+
+def built_in_rule(module: str, name: str) -> Mapping[str, Any] | None:
+    if module == "multiword" and name.startswith(LIGHT_VERBS):
+        return data.table("light_verbs").get(name.removeprefix(LIGHT_VERBS))
+    return built_in_rules(module).get(name)
+
+
+def describe_rule(name: str, own_rules: Iterable[Any] = ()) -> str:
+    """One line on a rule or a group. Give `tuning.own_rules` to have those described too."""
+    module, entry = split(name)
+    if module in BOOKS:
+        own = (dict(rule) for rule in own_rules if (rule.module, rule.name) == (module, entry))
+        if fields := next(own, None) or built_in_rule(module, entry):
+            conclusion = name.partition(": ")[2]
+            return f"{fields['when']} → {conclusion}" if conclusion else str(fields["when"])
+    return registry()[module].summary if module in registry() else ""
+
+
+def describe_sense(name: str, resources: Resources | None = None) -> str:
+    """Its words and gloss, or "" if WordNet has no such sense: "sofa, couch: an upholstered seat..."."""
+    if (fields := _look_up("senses", name, resources)) is None:
+        return ""
+    sense = Sense(name, *fields)
+    return f"{', '.join(sense.words)}: {sense.gloss}"
+
+
+def unknown_senses(names: Iterable[str], resources: Resources) -> list[str]:
+    """Before the resources are set up, none can be told."""
+    if not resources.lexicon.exists():
+        return []
+    return [name for name in names if _look_up("senses", name, resources) is None]
+
+
+def verbs(pattern: str) -> tuple[str, ...]:
+    return read_pattern(pattern).verbs
+
+
+def cues(pattern: str, resources: Resources | None = None) -> list[list[str]]:
+    """Lists of word forms. A text in which the pattern fits has a word from each."""
+
+    def forms(lemmas: Iterable[str], pos: str) -> list[str]:
+        tables = ((lemma, _look_up("forms", f"{lemma}.{pos}", resources) or {}) for lemma in lemmas)
+        return list(dict.fromkeys(form for lemma, table in tables for form in chain([lemma], *table.values())))
+
+    read = read_pattern(pattern)
+    spelt = (slot.lemmas for slot in read.slots if not slot.name and not slot.optional and slot.lemmas)
+    return [forms(read.verbs, "v"), *(forms(sorted(lemmas), "n") for lemmas in spelt)]
+
+
+def readings(word: str, resources: Resources | None = None) -> set[str]:
+    """The word, and the verb or noun of which it is a form."""
+    return {word, *filter(None, (_look_up("forms", f"{word}.{tag}", resources) for tag in ("VB", "NNS")))}
+
+
+def _look_up(table: str, key: str, resources: Resources | None) -> Any:
+    """One row of the lexicon, whose whole tables would be too much for the web process."""
+    path = (resources or Resources.at()).lexicon / f"{table}.tsv"
+    offset = _offsets(path).get(key.encode(errors="replace")) if path.exists() else None
+    if offset is None:
+        return None
+    with path.open("rb") as file:
+        file.seek(offset)
+        return json.loads(file.readline().partition(b"\t")[2])
+
+
+@cache
+def _offsets(path: Path) -> dict[bytes, int]:
+    offsets, offset = {}, 0
+    with path.open("rb") as lines:
+        for line in lines:
+            offsets[line.partition(b"\t")[0]] = offset
+            offset += len(line)
+    return offsets
