@@ -133,5 +133,8 @@ def _beam(chains: list[Chain], width: int, context: Context) -> list[Chain]:
 def _promise(chain: Chain) -> float:
     size = sum(phrase.head.lemma.count(" ") + 1 for phrase in chain.clause.walk())
     return float(
-        chain.confidence * chain.reliability * 0.96 ** max(0, size - 5) * (1 if chain.source.status is Status.ASSERTED else 0.9)
+        chain.confidence
+        * chain.reliability
+        * 0.96 ** max(0, size - 5)
+        * (1 if chain.source.status is Status.ASSERTED else 0.9)
     )

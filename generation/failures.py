@@ -1,4 +1,4 @@
-"""Lay an error at the door of the module that caused it, so that the story can be studied without that one."""
+"""Lay an error at the door of the module that caused it, so that the story can be studied without it."""
 
 from traceback import format_exception
 
@@ -18,7 +18,9 @@ class ModuleFailed(Exception):
         self.failure = Failure(module, _storable(said[:LONGEST_ERROR]), _storable(whole[-LONGEST_TRACEBACK:]))
 
 
-def blame(steps: tuple[Step, ...], error: BaseException, language: Language, at_work: str = "") -> ModuleFailed:
+def blame(
+    steps: tuple[Step, ...], error: BaseException, language: Language, at_work: str = ""
+) -> ModuleFailed:
     """The first module that left an unsound clause; else the one at work, or the last of the chain."""
     for step in steps:
         try:

@@ -16,7 +16,7 @@ from nlp_modules.module import registry
 
 
 def split(name: str) -> tuple[str, str]:
-    """The module and the group's own name: "verb_frames" and "trade.buy"."""
+    """The module and the group's own name: "verb_frames" and "trade.buy-thing"."""
     module, _, rule = name.partition("/")
     return module, rule.partition(":")[0]
 
@@ -68,7 +68,9 @@ def cues(pattern: str, resources: Resources | None = None) -> list[list[str]]:
 
     def forms(lemmas: Iterable[str], pos: str) -> list[str]:
         tables = ((lemma, _look_up("forms", f"{lemma}.{pos}", resources) or {}) for lemma in lemmas)
-        return list(dict.fromkeys(form for lemma, table in tables for form in chain([lemma], *table.values())))
+        return list(
+            dict.fromkeys(form for lemma, table in tables for form in chain([lemma], *table.values()))
+        )
 
     read = read_pattern(pattern)
     spelt = (slot.lemmas for slot in read.slots if not slot.name and not slot.optional and slot.lemmas)

@@ -17,9 +17,9 @@ WAYS = {"forward": "true", "alternation": "false", "independent": "open", "rever
 
 class Origin(NamedTuple):
     rule: str
-    """The module and its most exact rule: "verb_frames/trade.buy: X own Y (effect)", "synonyms/sofa > couch"."""
+    """The module and its most exact rule: "synonyms/sofa > couch", or one conclusion of a verb frame."""
     group: str
-    """What the rule is part of ("verb_frames/trade.buy", "siblings/colour"), or else the rule itself."""
+    """What the rule is part of ("verb_frames/trade.buy-thing", "siblings/colour"), or else the rule itself."""
     senses: tuple[str, ...]
     """WordNet's names, such as "sofa.n.01"."""
 

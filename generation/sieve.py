@@ -82,4 +82,7 @@ def _by_first_word(blocked: tuple[str, ...], lexicon: Lexicon) -> Mapping[str, l
 
 
 def _forms(word: str, lexicon: Lexicon) -> set[str]:
-    return {word, *(form for pos in INFLECTED for forms in lexicon.forms(word, pos).values() for form in forms)}
+    return {
+        word,
+        *(form for pos in INFLECTED for forms in lexicon.forms(word, pos).values() for form in forms),
+    }

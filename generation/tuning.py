@@ -148,7 +148,7 @@ def _sense(text: str) -> str:
 
 def _rule(text: str) -> str:
     if not re.fullmatch(r"[^/ ]+/.+", name := tidy_name(text)) or not name.isprintable():
-        raise ValueError(f"{text!r} is not a module and its rule, such as 'verb_frames/trade.buy'.")
+        raise ValueError(f"{text!r} is not a module and its rule, such as 'verb_frames/trade.buy-thing'.")
     return name
 
 
@@ -263,7 +263,9 @@ def _checked(name: str, own: ModuleTuning) -> ModuleTuning:
         raise TuningError(f"modules.{name}", _no_module(name))
     values = {key: plain(value) for key, value in sorted(typed_settings(module, own.settings).items())}
     settings = {key: value for key, value in values.items() if value != settings_of(module)[key].default}
-    return own.model_copy(update={"settings": settings, "level": None if own.level == module.level else own.level})
+    return own.model_copy(
+        update={"settings": settings, "level": None if own.level == module.level else own.level}
+    )
 
 
 def _check_names(tuning: Tuning, resources: Resources) -> None:

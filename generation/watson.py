@@ -32,7 +32,13 @@ RETOLD_TRUST = 0.6
 
 
 class Watson:
-    def __init__(self, language: Language, fluency: Fluency, masked: MaskedModel, modules: Mapping[str, type[Module]] | None = None) -> None:
+    def __init__(
+        self,
+        language: Language,
+        fluency: Fluency,
+        masked: MaskedModel,
+        modules: Mapping[str, type[Module]] | None = None,
+    ) -> None:
         self.language, self.fluency, self.masked = language, fluency, masked
         self.modules = registry() if modules is None else modules
 

@@ -112,7 +112,9 @@ def _stride(step: Step, language: Language, sieve: Sieve) -> Stride:
     except Exception:  # a step that was refused has not been realised before
         text = "(cannot be realised)"
     named, explored = origin(step.module, step.rule, step.relation), "" if ruling.refusal else ruling.name
-    return Stride(step.module, named, step.relation.value, text, step.confidence, ruling.reliability, explored)
+    return Stride(
+        step.module, named, step.relation.value, text, step.confidence, ruling.reliability, explored
+    )
 
 
 def _scores(chain: Chain, outcome: Outcome, trace: Trace) -> Scores:

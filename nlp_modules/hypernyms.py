@@ -35,8 +35,12 @@ class Hypernyms(Module):
     summary = "Watson calls a thing by its kind."
 
     unlisted: bool = setting(True, "Also try WordNet’s hypernyms that the word lists lack.")
-    within: int = setting(3, "Such a word must be among this many of the masked model’s best.", least=1, most=1000)
-    category_within: int = setting(12, "And a category, after a verb that is not listed for it, among this many.", least=1, most=1000)
+    within: int = setting(
+        3, "Such a word must be among this many of the masked model’s best.", least=1, most=1000
+    )
+    category_within: int = setting(
+        12, "And a category, after a verb that is not listed for it, among this many.", least=1, most=1000
+    )
     narrowing: bool = setting(True, "Under a negation, narrow a noun: “Nobody saw a puppy”.")
 
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:

@@ -17,7 +17,9 @@ OUTCOMES = {
 }
 
 
-def infer(module: Module, book: str, clause: Clause, context: Context, *, guesses: bool = True) -> Iterator[Step]:
+def infer(
+    module: Module, book: str, clause: Clause, context: Context, *, guesses: bool = True
+) -> Iterator[Step]:
     for inference in context.language.infer(book, clause, context.own_rules):
         relation, weight, reason = OUTCOMES[inference.consequence]
         if inference.consequence is Consequence.GUESS and not guesses:

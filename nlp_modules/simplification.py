@@ -28,7 +28,9 @@ class Simplification(Module):
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
         for way in (_alone, _without_details, _one_conjunct, _appositions, _possessions, _qualities):
             for simpler, rule, reason in way(clause, context):
-                if simpler and (self.whole_clauses if simpler is clause else context.language.is_whole(simpler)):
+                if simpler and (
+                    self.whole_clauses if simpler is clause else context.language.is_whole(simpler)
+                ):
                     yield self.step(
                         simpler, Relation.FORWARD, rule, reason, confidence=0.96, last=simpler is clause
                     )

@@ -36,7 +36,9 @@ class Synonyms(Module):
     starts_from = frozenset({Relation.FORWARD, Relation.ALTERNATION, Relation.INDEPENDENT})
 
     unlisted: bool = setting(True, "Also try WordNet’s synonyms that the word lists lack.")
-    within: int = setting(4, "Such a word must be among this many of the masked model’s best.", least=1, most=1000)
+    within: int = setting(
+        4, "Such a word must be among this many of the masked model’s best.", least=1, most=1000
+    )
 
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
         language = context.language

@@ -30,8 +30,12 @@ class Time(Module):
     summary = "Watson works out when things happened, and in what order."
     level = 4
 
-    wordings: int = setting(4, "How many wordings of one time are offered under each label.", least=1, most=10)
-    narrative_order: bool = setting(True, "Take “opened the safe and took the ring” to tell the events in their order.")
+    wordings: int = setting(
+        4, "How many wordings of one time are offered under each label.", least=1, most=10
+    )
+    narrative_order: bool = setting(
+        True, "Take “opened the safe and took the ring” to tell the events in their order."
+    )
 
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
         if clause.monotone is not Monotone.UP:

@@ -22,10 +22,14 @@ class VerbFrames(Module):
 
     derived: bool = setting(True, "Also use the rules derived from VerbNet, WordNet and FrameNet.")
     guesses: bool = setting(True, "Also draw what only might follow, for a neutral pair.")
-    least_confidence: float = setting(0.0, "Leave out a conclusion that is less sure than this.", least=0, most=1)
+    least_confidence: float = setting(
+        0.0, "Leave out a conclusion that is less sure than this.", least=0, most=1
+    )
 
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:
         # Whoever kills time kills nobody.
         for step in () if clause.fixed else infer(self, "frames", clause, context, guesses=self.guesses):
-            if step.confidence >= self.least_confidence and (self.derived or not step.rule.startswith(DERIVED)):
+            if step.confidence >= self.least_confidence and (
+                self.derived or not step.rule.startswith(DERIVED)
+            ):
                 yield step

@@ -42,7 +42,9 @@ def workings_of(study: Study) -> Workings:
 
 def chosen(attempts: Sequence[Attempt], module: str | None, outcome: str | None) -> list[Attempt]:
     """Those with a step by the module, and with the outcome; "dropped" is any but "kept"."""
-    outcomes = set(Outcome) - {Outcome.KEPT} if outcome == "dropped" else {outcome} if outcome else set(Outcome)
+    outcomes = (
+        set(Outcome) - {Outcome.KEPT} if outcome == "dropped" else {outcome} if outcome else set(Outcome)
+    )
     return [
         attempt
         for attempt in attempts

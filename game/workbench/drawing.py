@@ -22,7 +22,9 @@ def mentions(text: str, pronouns: Sequence[Pronoun]) -> Iterator[tuple[str, Ment
     groups = {antecedent: number for number, antecedent in enumerate(antecedents, 1)}
     marks = {span: Mention(number, False, "") for span, number in groups.items()}
     for span, noun in pronouns:
-        marks[span] = Mention(groups[noun], True, text[noun.start : noun.end]) if noun else Mention(0, True, "")
+        marks[span] = (
+            Mention(groups[noun], True, text[noun.start : noun.end]) if noun else Mention(0, True, "")
+        )
     return _pieces(text, marks, Span(0, len(text)))
 
 

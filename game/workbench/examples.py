@@ -54,7 +54,9 @@ def tried(
             example["problem"] = str(error)
         else:
             workings = bench.workings_of(studied)
-            made = [one for one in workings.attempts if one.steps[0].origin.group == f"{rule.module}/{rule.name}"]
+            made = [
+                one for one in workings.attempts if one.steps[0].origin.group == f"{rule.module}/{rule.name}"
+            ]
             near = [clause for clause in workings.clauses if clause.parts[0].lemma in verbs]
             example["clauses"] = [_clause(clause, made, rule) for clause in near]
             if failed := [one.error for one in studied.failures if one.module == rule.module]:
@@ -69,7 +71,11 @@ def tried(
 
 def _clause(clause: Reading, made: Sequence[Attempt], rule: OwnRule) -> dict[str, Any]:
     conclusions = [
-        {"text": one.text, "expected": one.expected, "dropped": None if one.outcome in SOUND else bench.why(one)}
+        {
+            "text": one.text,
+            "expected": one.expected,
+            "dropped": None if one.outcome in SOUND else bench.why(one),
+        }
         for one in made
         if one.clause == clause.number
     ]

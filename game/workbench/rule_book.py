@@ -41,7 +41,7 @@ def find(tuning: Tuning, module: str, name: str) -> Entry | None:
 
 
 def search(query: str, module: str = "") -> list[Entry]:
-    """The built-in rules with all the query's words; first those that have them in the name or the pattern."""
+    """The built-in rules with all the words; first those that have them in the name or the pattern."""
     wanted = [glossary.readings(word) for word in _words(query)]
     found = [
         (not all(forms & leading for forms in wanted), entry)

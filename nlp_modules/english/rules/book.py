@@ -203,7 +203,9 @@ def read_rule(name: str, fields: Mapping[str, Any]) -> Rule:
         pattern = read_pattern(fields.get("when", ""))
         conclusions = []
         for field in Consequence:
-            conclusions += [(field, text, _conclusion(field, text, pattern)) for text in fields.get(field, ())]
+            conclusions += [
+                (field, text, _conclusion(field, text, pattern)) for text in fields.get(field, ())
+            ]
     except RuleError as error:
         raise RuleError(f"Rule {name!r}: {error}", field) from None
     senses, confidence = tuple(fields.get("senses", ())), fields.get("confidence", CONFIDENCE)

@@ -41,7 +41,9 @@ def _check_size(written: WrittenRule) -> None:
         raise RuleError(f"A rule names at most {MOST_SENSES} senses.", "senses")
     for sense in fields.get("senses", ()):
         if not re.fullmatch(r"[\w.'-]{1,80}\.v\.\d\d", sense):
-            raise RuleError(f"{sense[:80]!r} is not the name of a verb's sense, such as 'buy.v.01'.", "senses")
+            raise RuleError(
+                f"{sense[:80]!r} is not the name of a verb's sense, such as 'buy.v.01'.", "senses"
+            )
     for kind in Consequence:
         count += len(texts := fields.get(kind, ()))
         if count > MOST_CONCLUSIONS:
