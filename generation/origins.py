@@ -19,7 +19,7 @@ class Origin(NamedTuple):
     rule: str
     """The module and its most exact rule: "synonyms/sofa > couch", or one conclusion of a verb frame."""
     group: str
-    """What the rule is part of ("verb_frames/trade.buy-thing", "siblings/colour"), or else the rule itself."""
+    """What the rule is part of ("verb_frames/trade.buy-thing", "siblings/colour"), or the rule itself."""
     senses: tuple[str, ...]
     """WordNet's names, such as "sofa.n.01"."""
 
