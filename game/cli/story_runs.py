@@ -18,6 +18,7 @@ from rich.live import Live
 from rich.text import Text
 
 from generation.stories import BadRow, InputError, Row, read_stories
+from generation.tables import opened
 
 if TYPE_CHECKING:
     from generation.batch import Done, Work
@@ -37,8 +38,8 @@ InputOption = Annotated[
     typer.Option(
         "--input",
         metavar="FILE",
-        help="Stories as JSON Lines or CSV (text, and an optional id), or as paragraphs of plain text. "
-        "With - or with neither TEXT nor FILE, standard input.",
+        help="Stories as JSON, CSV, Excel or Parquet (text, and an optional id), or as paragraphs of plain "
+        "text. With - or with neither TEXT nor FILE, standard input.",
     ),
 ]
 FormatOption = Annotated[Format, typer.Option("--format", help="A table to read, or JSON Lines.")]
@@ -80,7 +81,7 @@ def run_stories(
                     hint = " To read stories from a file, use --input." if _looks_like_file(text) else ""
                     raise InputError(outcome.reason + hint)
                 bad += 1
-                messages.print(literal(f"Line {outcome.line}: {outcome.reason}"))
+                messages.print(literal(outcome))
                 continue
             done += 1
             if output is Format.JSONL:
@@ -96,14 +97,8 @@ def run_stories(
 
 
 def _read(source: Path | None) -> Iterator[Row | BadRow]:
-    if source is None or str(source) == "-":
-        yield from read_stories(sys.stdin.buffer)
-        return
-    try:
-        with source.open("rb") as file:
-            yield from read_stories(file, str(source))
-    except OSError as error:
-        raise InputError(f"{source} cannot be read: {error.strerror}.") from error
+    with opened(source) as (file, name):
+        yield from read_stories(file, name)
 
 
 def _looks_like_file(text: str) -> bool:

@@ -80,7 +80,7 @@ def test_json_keeps_an_ids_type_and_a_texts_spaces():
     ("name", "line", "cause"),
     [
         ("s.jsonl", b'{"text": "cut', "not JSON"),
-        ("s.jsonl", b'{"story": "Tom ran."}', 'named "text"'),
+        ("s.jsonl", b'{"title": "Tom ran."}', 'named "text"'),
         ("s.jsonl", b'{"text": 5}', 'named "text"'),
         ("s.jsonl", b'{"text": "Tom ran.", "id": [1]}', '"id"'),
         ("s.jsonl", b'{"text": "caf\xe9"}', "not UTF-8"),
@@ -110,11 +110,11 @@ def test_an_endless_paragraph_is_one_bad_row():
 @pytest.mark.parametrize(
     ("content", "name", "cause"),
     [
-        ("id,story\na,Tom ran.", "s.csv", "no column named text"),
+        ("id,title\na,Tom ran.", "s.csv", "no column named text"),
         ("text,Text\na,b", "s.csv", "two columns"),
         (CSV.encode("utf-16"), "s.csv", "not UTF-8"),
-        ('[\n  {"text": "Tom ran."}\n]', "s.json", "not JSON Lines"),
-        ('{\n  "text": "Tom ran."\n}', "s.json", "not JSON Lines"),
+        ('[\n  {"text": "Tom ran."},\n', "s.json", "cut off"),
+        ('[\n  {"text": Tom ran.}\n]', "s.json", "at line 2"),
     ],
 )
 def test_a_file_that_cannot_be_read_names_the_cause(content, name, cause):

@@ -1,0 +1,136 @@
+"""Read a user's table, a row at a time, whatever it was saved as. A bad row does not stop the others."""
+
+import codecs
+import io
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
+from pathlib import Path, PurePath
+from typing import BinaryIO, TextIO
+
+from generation.tables import delimited
+from generation.tables.lines import first_line, lines_from, not_in, paragraphs
+from generation.tables.rows import (
+    HEADER_WITHIN,
+    MAX_ROW,
+    BadRow,
+    Columns,
+    Entries,
+    Entry,
+    InputError,
+    spelled,
+)
+
+__all__ = [
+    "MAX_ROW",
+    "BadRow",
+    "Columns",
+    "Entries",
+    "Entry",
+    "InputError",
+    "opened",
+    "read_table",
+    "spelled",
+]
+
+ZIP, PARQUET, OLD_EXCEL = b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"
+
+
+@contextmanager
+def opened(path: Path | None) -> Iterator[tuple[BinaryIO, str]]:
+    """A file and its name in messages. No path, or "-", is standard input."""
+    if path is None or str(path) == "-":
+        yield sys.stdin.buffer, "The input"
+        return
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+    with file:
+        yield file, str(path)
+
+
+def read_table(file: BinaryIO, columns: Columns, name: str = "The input", encoding: str = "utf-8") -> Entries:
+    """The file's first bytes give the format, or else the ending of `name`, or else its first lines."""
+    buffered = file if isinstance(file, io.BufferedReader) else io.BufferedReader(file)  # type: ignore[type-var]
+    magic = buffered.peek(4)[:4]
+    if magic == OLD_EXCEL:
+        raise InputError(
+            f"{name} is an old or a locked Excel file. Save it as .xlsx or CSV, with no password."
+        )
+    if magic in (ZIP, PARQUET):
+        with _seekable(buffered) as whole:
+            yield from _binary_rows(whole, magic, columns, name)
+        return
+    with _decoded(buffered, encoding) as text:
+        try:
+            yield from _text_rows(text, columns, name, encoding)
+        except UnicodeError as error:
+            raise InputError(f"{name} {not_in(encoding)}") from error
+
+
+@contextmanager
+def _seekable(file: BinaryIO) -> Iterator[BinaryIO]:
+    if file.seekable():
+        yield file
+        return
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(file, copy)
+        yield copy
+
+
+def _decoded(file: BinaryIO, encoding: str) -> TextIO:
+    try:
+        codec = codecs.lookup(encoding).name
+        return io.TextIOWrapper(file, "utf-8-sig" if codec == "utf-8" else codec, "surrogateescape")
+    except (LookupError, ValueError) as error:
+        raise InputError(f"No encoding is named {encoding!r}. Try utf-8, cp1252 or utf-16.") from error
+
+
+def _binary_rows(file: BinaryIO, magic: bytes, columns: Columns, name: str) -> Entries:
+    if magic == ZIP:
+        from generation.tables import workbook
+
+        return workbook.rows(file, columns, name)
+    from generation.tables import parquet
+
+    return parquet.rows(file, columns, name)
+
+
+def _text_rows(text: TextIO, columns: Columns, name: str, encoding: str) -> Entries:
+    from generation.tables import objects, rte_xml
+
+    first = first_line(text)
+    start, suffix = first[1].strip(), PurePath(name).suffix.lower()
+    if not start:
+        return iter(())
+    if "\0" in start.rstrip("\0") or start.startswith(("\udcff\udcfe", "\udcfe\udcff")):
+        raise InputError(f"{name} {not_in(encoding)}")
+    if re.match(r'\[\s*([{"]|\]?$)|\{$', start):
+        return objects.json_array(first, text, columns, name, encoding)
+    if suffix == ".xml" or re.match(r"<(\?xml|!DOCTYPE|entailment-corpus)", start):
+        return rte_xml.pairs(first, text, columns, name, encoding)
+    lines = lines_from(first, text)
+    if suffix in (".jsonl", ".ndjson", ".json") or start.startswith("{"):
+        return objects.json_lines(lines, columns, encoding)
+
+    prose = None if suffix in (".csv", ".tsv") else columns.prose
+    head = list(islice(lines, HEADER_WITHIN))
+    tried = []
+    for index, (_, line) in enumerate(head):
+        for header in delimited.readings(line, columns):
+            tried.append(header.names)
+            if (not prose or _is_no_sentence(line, header.names, prose)) and columns.head(header.names, name):
+                return delimited.rows(chain(head[index + 1 :], lines), header, columns, encoding)
+    if not prose:
+        raise columns.missing(name, tried)
+    return paragraphs(chain(head, lines), prose, encoding)
+
+
+def _is_no_sentence(line: str, names: list[str], prose: str) -> bool:
+    """In plain text, neither "He sent a letter, text, and fax" nor the title "Story" is a header."""
+    return "id" in names or (prose in line.lower() and not any(" " in name for name in names))
