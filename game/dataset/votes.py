@@ -2,12 +2,24 @@
 
 from typing import Any, Literal, get_args
 
-from sqlalchemy import Select, exists, select
+from sqlalchemy import ColumnElement, FromClause, Select, exists, select
 
-from game.storage.tables import judgments, players, withdrawals
+from game.importing.tables import imports
+from game.storage.tables import judgments, pairs, players, withdrawals
 
 Verdict = Literal["entailment", "neutral", "contradiction", "nonsense"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+
+_UNPUBLISHED = select(imports.c.id).where(~imports.c.published).correlate(None)
+
+
+def arrived(table: FromClause) -> ColumnElement[bool]:
+    """Whether a story, pair, judgment, player or collection is not part of an unfinished import."""
+    return table.c.import_id.is_(None) | table.c.import_id.not_in(_UNPUBLISHED)
+
+
+ARRIVED = arrived(pairs)
+"""A pair's story has always arrived when the pair has, so this needs no join."""
 
 
 def votes(*columns: Any) -> Select[Any]:
@@ -16,4 +28,5 @@ def votes(*columns: Any) -> Select[Any]:
         select(*columns)
         .select_from(judgments.join(players))
         .where(players.c.state != "banned", ~exists().where(withdrawals.c.judgment_id == judgments.c.id))
+        .where(arrived(judgments))
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, Table, func, or_, select
 
 from game.dataset.labels import ballots, weigh
+from game.dataset.votes import ARRIVED, arrived
 from game.errors import Forbidden, NotFound
 from game.players.standing import GOOD_TRUST, reconsider_votes
 from game.storage.database import Record, Tx
@@ -44,6 +45,13 @@ def report(tx: Tx, player: Record, case: Record, reason: str) -> None:
 def waiting(tx: Tx) -> list[Entry]:
     reported = stories.c.id.in_(select(reports.c.story_id).where(reports.c.open))
     return _entries(tx, or_(stories.c.status == "held", reported))
+
+
+def held_pairs(tx: Tx) -> Sequence[Record]:
+    """Imported pairs that the screen held back. A player's correction is shown with its story."""
+    held = select(pairs.c.id, pairs.c.text, stories.c.text.label("premise")).join(stories)
+    imported = pairs.c.hidden & pairs.c.import_id.is_not(None) & ARRIVED
+    return tx.all(held.where(imported).order_by(pairs.c.id.desc()).limit(PAGE))
 
 
 def hidden(tx: Tx) -> list[Entry]:
@@ -87,8 +95,8 @@ def ban(tx: Tx, player_id: int) -> None:
 
 def unban(tx: Tx, player_id: int) -> None:
     """Count their votes again. What they wrote stays hidden until it is restored, piece by piece."""
-    if _require(tx, players, player_id).state == "banned":
-        tx.update(players, player_id, state="active")
+    if (player := _require(tx, players, player_id)).state == "banned":
+        tx.update(players, player_id, state="imported" if player.import_id else "active")
         reconsider_votes(tx, player_id)
 
 
@@ -120,7 +128,15 @@ def _entries(tx: Tx, which: ColumnElement[bool]) -> list[Entry]:
             tx.column(
                 select(reports.c.reason).where(reports.c.story_id == story.id, reports.c.open).limit(PAGE)
             ),
-            tx.all(select(pairs).where(pairs.c.story_id == story.id, pairs.c.source == "correction")),
+            tx.all(
+                select(pairs).where(
+                    pairs.c.story_id == story.id,
+                    pairs.c.author_id.is_not(None),
+                    pairs.c.source == "correction",
+                )
+            ),
         )
-        for story in tx.all(select(stories).where(which).order_by(stories.c.id.desc()).limit(PAGE))
+        for story in tx.all(
+            select(stories).where(which, arrived(stories)).order_by(stories.c.id.desc()).limit(PAGE)
+        )
     ]

@@ -31,6 +31,7 @@ def moderation_page(request: Request) -> Response:
             "moderation.html",
             player,
             waiting=queue.waiting(tx),
+            held_pairs=queue.held_pairs(tx),
             hidden=queue.hidden(tx),
             banned=queue.banned(tx),
             lestrade=options.lestrade_is_on(tx),

@@ -2,6 +2,8 @@
 
 `judgments`, `withdrawals`, `grades` and `ledger` are only ever added to. The totals on `players` and
 the labels on `pairs` are derived from them, and kept so that a verdict costs few queries.
+
+A row with an `import_id` counts only once that import is published: see `game.dataset.votes.arrived`.
 """
 
 from sqlalchemy import (
@@ -29,7 +31,7 @@ players = table(
     Column("name_key", String, unique=True),
     Column("password_hash", String),
     required("role", String, default="player"),
-    required("state", String, default="active"),  # active, banned or deleted
+    required("state", String, default="active"),  # active, banned, deleted or imported
     required("origin", String),  # a keyed hash of the address that the player arrived from
     required("created_at", DateTime),
     required("points", Integer, default=0, index=True),
@@ -44,6 +46,7 @@ players = table(
     required("tally", JSON),
     required("trust", Float),
     required("missed", Boolean, default=False),
+    Column("import_id", Integer),
     Index(None, "week", "week_points"),
 )
 
@@ -73,6 +76,7 @@ stories = table(
     required("names", Integer),
     Column("told_on", Date),  # the day from which Watson counted "yesterday"; the mysteries have none
     required("created_at", DateTime),
+    Column("import_id", Integer),
 )
 
 # A hash of every run of words ever told, with the first story to use it: none is paid for twice.
@@ -130,6 +134,7 @@ pairs = table(
     required("priority", Float, index=True),  # what one more vote would teach; 0 when none is wanted
     required("stale", Boolean, default=False, index=True),  # a voter's standing has changed
     required("hidden", Boolean, default=False),
+    Column("import_id", Integer),
     Index(None, "gold_source", "id"),
 )
 
@@ -176,6 +181,7 @@ judgments = table(
     required("verdict", String),
     required("echo", Boolean, default=False),
     required("created_at", DateTime),
+    Column("import_id", Integer),
 )
 
 withdrawals = Table(
@@ -224,6 +230,7 @@ collections = table(
     Column("credit", Text),  # whom to cite for them
     Column("votes_wanted", Integer),
     required("created_at", DateTime),
+    Column("import_id", Integer),
 )
 
 collection_stories = Table(
