@@ -6,13 +6,15 @@ The prior is a mixture: a worker is either careful, and mostly right, or careles
 do not depend on the truth at all. That finds a guesser in a handful of answers, where a single
 Dirichlet prior needs dozens.
 
+The game takes the steps a vote at a time; `game.dataset.fitting` takes them for a whole crowd at once.
 Labels are the numbers 0 to k - 1.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from math import exp, lgamma, log
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 CAREFUL_SHARE = 0.75
 CAREFUL_ACCURACY = 0.8
@@ -23,6 +25,35 @@ MEMORY = 0.96
 
 Tally = list[list[float]]
 """Counts of answers: a row for each truth, a column for each answer."""
+
+
+@dataclass(frozen=True, slots=True)
+class Prior:
+    """Imagined answers in a row of a careful worker's matrix. The methods take numbers or NumPy arrays."""
+
+    labels: int
+    right: float
+    wrong: float
+    """Of each wrong label."""
+    answers: float
+
+    def cell(self, is_right: Any) -> Any:
+        return is_right * self.right + (1 - is_right) * self.wrong
+
+    def careless(self, given: Any, evidence: Any) -> Any:
+        """The probability of an answer from a careless worker who gave it `given` times in `evidence`."""
+        return (given + 1) / (evidence + self.labels)
+
+    def likelihood(self, trust: Any, count: Any, row: Any, careless: Any) -> Any:
+        """The probability of an answer to a truth. `count` is its cell with the prior's; `row` is without."""
+        return trust * count / (row + self.answers) + (1 - trust) * careless
+
+
+@cache
+def first_prior(labels: int) -> Prior:
+    """What is believed before any crowd has been seen."""
+    wrong = PRIOR_ANSWERS * ((1 - CAREFUL_ACCURACY) / (labels - 1))
+    return Prior(labels, PRIOR_ANSWERS * CAREFUL_ACCURACY, wrong, PRIOR_ANSWERS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,11 +77,11 @@ class Reliability:
 
     def likelihoods(self, answer: int) -> list[float]:
         """For each truth, the probability that this worker gives `answer`."""
-        size = len(self.tally)
-        careless = (sum(row[answer] for row in self.tally) + 1) / (self.evidence + size)
+        prior, cells = first_prior(len(self.tally)), _prior_rows(len(self.tally))[answer]
+        rows = list(map(sum, self.tally))
+        careless = prior.careless(sum([row[answer] for row in self.tally]), sum(rows))
         return [
-            self.trust * (row[answer] + _prior(truth, answer, size)) / (sum(row) + PRIOR_ANSWERS)
-            + (1 - self.trust) * careless
+            prior.likelihood(self.trust, row[answer] + cells[truth], rows[truth], careless)
             for truth, row in enumerate(self.tally)
         ]
 
@@ -76,16 +107,16 @@ def entropy(probabilities: Sequence[float]) -> float:
     return -sum(p * log(p) for p in probabilities if p) / log(len(probabilities))
 
 
-def _prior(truth: int, answer: int, labels: int) -> float:
-    return PRIOR_ANSWERS * (CAREFUL_ACCURACY if truth == answer else (1 - CAREFUL_ACCURACY) / (labels - 1))
+@cache
+def _prior_rows(labels: int) -> Tally:
+    return [
+        [first_prior(labels).cell(truth == answer) for answer in range(labels)] for truth in range(labels)
+    ]
 
 
 def _trust(tally: Tally) -> float:
     size = len(tally)
-    careful = sum(
-        _log_evidence(row, [_prior(truth, answer, size) for answer in range(size)])
-        for truth, row in enumerate(tally)
-    )
+    careful = sum(map(_log_evidence, tally, _prior_rows(size)))
     careless = _log_evidence([sum(column) for column in zip(*tally, strict=True)], [1.0] * size)
     return _normalise([careful + log(CAREFUL_SHARE), careless + log(1 - CAREFUL_SHARE)])[0]
 

@@ -1,0 +1,96 @@
+"""Votes as three columns of numbers, which is all that the statistics need to know of them."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.errors import TooLarge
+
+MOST_LABELS = 1000
+MOST_CELLS = 50_000_000
+"""Votes times labels, which is what time and memory grow with."""
+
+Codes = NDArray[np.intp]
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class Crowd:
+    """`item`, `worker` and `label` hold a number for each vote: its place in `items`, `workers` and `labels`."""
+
+    item: Codes
+    worker: Codes
+    label: Codes
+    items: Sequence[Any]
+    workers: Sequence[Any]
+    labels: Sequence[Any]
+    repeats: int = 0
+    """How many votes gave way to a later one by the same worker on the same item."""
+
+    @classmethod
+    def of(
+        cls,
+        items: Sequence[Hashable],
+        workers: Sequence[Hashable],
+        labels: Sequence[Hashable],
+        *,
+        more_labels: Iterable[Hashable] = (),
+    ) -> "Crowd":
+        """From three columns of any values. `more_labels` are possible though nobody may have given them."""
+        names = [list(dict.fromkeys(column)) for column in (items, workers)]
+        choices = sorted({*labels, *more_labels}, key=_in_order)
+        if len(choices) > MOST_LABELS or len(choices) * len(labels) > MOST_CELLS:
+            raise TooLarge(
+                f"{len(labels):,} votes with {len(choices):,} different labels are too many: the limits are"
+                f" {MOST_LABELS:,} labels, and {MOST_CELLS:,} for votes times labels."
+                " Does the label column hold categories?"
+            )
+        crowd = cls(
+            _codes(items, names[0]), _codes(workers, names[1]), _codes(labels, choices), *names, choices
+        )
+        # Nobody agrees with themselves, or outvotes others by repetition: the last answer stands.
+        _, from_end = np.unique((crowd.item * len(crowd.workers) + crowd.worker)[::-1], return_index=True)
+        if len(from_end) == len(crowd):
+            return crowd
+        return replace(
+            crowd.where(len(crowd) - 1 - np.sort(from_end)[::-1]), repeats=len(crowd) - len(from_end)
+        )
+
+    def __len__(self) -> int:
+        return len(self.item)
+
+    def where(self, chosen: NDArray[Any]) -> "Crowd":
+        """Some of the votes, chosen by a mask or by their places, and only the items that they are on."""
+        kept, item = np.unique(self.item[chosen], return_inverse=True)
+        items = [self.items[number] for number in kept.tolist()]
+        return Crowd(item, self.worker[chosen], self.label[chosen], items, self.workers, self.labels)
+
+    def first(self, votes: int) -> "Crowd":
+        """Only the first `votes` on each item."""
+        order = np.argsort(self.item, kind="stable")
+        by_item = self.item[order]
+        return self.where(np.sort(order[np.arange(len(self)) - np.searchsorted(by_item, by_item) < votes]))
+
+    @cached_property
+    def counts(self) -> Floats:
+        """How many gave each label, a row an item."""
+        return cross_table(self.item, self.label, (len(self.items), len(self.labels)))
+
+
+def cross_table(rows: Codes, columns: Codes, shape: tuple[int, int], weights: Floats | None = None) -> Floats:
+    cells = np.bincount(rows * shape[1] + columns, weights, minlength=shape[0] * shape[1])
+    return cells.reshape(shape).astype(float)
+
+
+def _codes(column: Sequence[Hashable], names: Sequence[Hashable]) -> Codes:
+    places = {name: place for place, name in enumerate(names)}
+    return np.fromiter(map(places.__getitem__, column), np.intp, len(column))
+
+
+def _in_order(label: Hashable) -> tuple[float, str]:
+    """Numbers by size, then text, so that the order of the rows decides nothing."""
+    return (label if isinstance(label, int | float) else np.inf), str(label)

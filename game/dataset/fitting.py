@@ -1,0 +1,131 @@
+"""The model of `game.dataset.aggregation`, fitted to a whole crowd by expectation-maximisation.
+
+The game grades a worker on pairs whose truth is known. Here an item also counts towards each truth by
+its probability, and the two steps take turns until nothing moves. A file may come from any task and any
+crowd, so the game's priors are only the start: how good a careful worker is, and how common each label,
+are learnt as well.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+from scipy import sparse
+from scipy.special import digamma, expit, gammaln, log_softmax, logit, softmax
+
+from game.dataset.aggregation import CAREFUL_SHARE, PRIOR_ANSWERS, Prior, first_prior
+from game.dataset.calibration import Calibration, calibration
+from game.dataset.crowd import Crowd, Floats
+
+MOST_ROUNDS = 100
+STILL = 1e-5
+"""The fit ends when a round moves an item's distribution by less than this, on average."""
+PRIOR_ROWS = 2.0
+"""How hard the game's prior pulls on the crowd's, in rows of a confusion matrix."""
+FOLDS = 5
+SEED = 221
+
+Checks = Mapping[int, int]
+"""The true label of some items, both by their numbers in the crowd."""
+
+
+def fit(crowd: Crowd, checks: Checks | None = None) -> Floats:
+    """The probability of each label, a row an item."""
+    if len(crowd.labels) < 2 or not len(crowd):
+        return np.ones(crowd.counts.shape)
+    return _Model(crowd).fit(checks or {})
+
+
+def held_out_calibration(crowd: Crowd, checks: Checks) -> Calibration:
+    """Each check is predicted by a fit that was told the other folds alone."""
+    predicted = np.zeros(crowd.counts.shape)
+    for hidden, told in _folds(checks, FOLDS):
+        predicted[hidden] = fit(crowd, told)[hidden]
+    return calibration(predicted[list(checks)], np.array(list(checks.values())))
+
+
+def _folds(checks: Checks, number: int) -> list[tuple[list[int], Checks]]:
+    items = np.random.default_rng(SEED).permutation(sorted(checks)).tolist()
+    parts = [items[start::number] for start in range(min(number, len(items)))]
+    return [(part, {item: checks[item] for item in checks.keys() - set(part)}) for part in parts]
+
+
+class _Model:
+    """Tallies are kept a *column* for each answer that a worker has given, with a count for each truth.
+
+    Arrays over items and columns have the labels first, since NumPy sums short rows slowly.
+    """
+
+    def __init__(self, crowd: Crowd) -> None:
+        self.counts, self.size = crowd.counts, len(crowd.labels)
+        columns, column = np.unique(crowd.worker * self.size + crowd.label, return_inverse=True)
+        self.worker, answer = np.divmod(columns, self.size)
+        self.is_right = np.arange(self.size)[:, None] == answer
+        self.votes = sparse.csr_array((np.ones(len(crowd)), (crowd.item, column)))
+        self.owners = sparse.csr_array((np.ones(len(columns)), (np.arange(len(columns)), self.worker)))
+
+    def fit(self, checks: Checks) -> Floats:
+        probabilities: Floats = softmax(self._weight(checks) * self._scores(checks), axis=0).T
+        probabilities[list(checks)] = np.eye(self.size)[list(checks.values())]
+        return probabilities
+
+    def _weight(self, checks: Checks) -> float:
+        """What the evidence is worth, since workers who err on the same items are not independent.
+
+        It is the weight that best predicts half of the checks from the rest, and it changes no label.
+        """
+        if not checks:
+            return 1.0
+        hidden, told = _folds(checks, 2)[0]
+        scores, truth = self._scores(told)[:, hidden], [checks[item] for item in hidden]
+
+        def merit(weight: float) -> float:
+            # The penalty keeps the weight near one when checks are few.
+            on_truth = log_softmax(weight * scores, axis=0)[truth, np.arange(len(hidden))]
+            return float(on_truth.sum() - 2 * np.log(weight) ** 2)
+
+        return max(np.geomspace(1, 0.05, 40).tolist(), key=merit)  # type: ignore[no-any-return]
+
+    def _scores(self, checks: Checks) -> Floats:
+        """The log probability of each label and item, but for a constant."""
+        known, truth = list(checks), np.eye(self.size)[:, list(checks.values())]
+        sizes = self.counts.sum(axis=1)
+        # A lone vote says nothing of its worker: it would only vouch for itself.
+        telling = sizes > 1
+        telling[known] = True
+        # With no beliefs yet, the first round weighs the votes as the game would.
+        prior, beliefs = first_prior(self.size), np.zeros((self.size, len(sizes)))
+        for _ in range(MOST_ROUNDS):
+            evidence = beliefs * telling
+            evidence[:, known] = truth
+            tally = evidence @ self.votes
+            # Checks may have been picked by their label, so they say nothing of how common it is.
+            shares = beliefs @ (sizes > 1) + PRIOR_ANSWERS
+            scores = (self.votes @ np.log(self.likelihoods(tally, prior)).T).T + np.log(shares)[:, None]
+            scores = np.ascontiguousarray(scores)
+            before, beliefs, prior = beliefs, softmax(scores, axis=0), self._refined(tally, prior)
+            if np.abs(beliefs - before).sum() < STILL * max(np.count_nonzero(telling), 1):
+                break
+        return scores
+
+    def likelihoods(self, tally: Floats, prior: Prior) -> Floats:
+        """`Reliability.likelihoods` for every column, with the trust that the tallies give."""
+        cells, rows, given = prior.cell(self.is_right), tally @ self.owners, tally.sum(axis=0)
+        evidence = rows.sum(axis=0)
+        careful = _log_rise(cells, tally) @ self.owners - _log_rise(prior.answers, rows)
+        careless = _log_rise(1.0, given) @ self.owners - _log_rise(self.size, evidence)
+        trust = expit(careful.sum(axis=0) - careless + logit(CAREFUL_SHARE))[self.worker]
+        habit = prior.careless(given, evidence[self.worker])
+        return np.asarray(prior.likelihood(trust, tally + cells, rows[:, self.worker], habit))
+
+    def _refined(self, tally: Floats, prior: Prior) -> Prior:
+        """A fixed-point step towards the Dirichlet prior under which these tallies are most likely."""
+        first, cells = first_prior(self.size), prior.cell(self.is_right)
+        used = cells * (digamma(tally + cells) - digamma(cells))
+        rows = (digamma(tally @ self.owners + prior.answers) - digamma(prior.answers)).sum() + PRIOR_ROWS
+        right = (used[self.is_right].sum() + PRIOR_ROWS * first.right) / rows
+        wrong = (used[~self.is_right].sum() / (self.size - 1) + PRIOR_ROWS * first.wrong) / rows
+        return Prior(self.size, right, wrong, right + wrong * (self.size - 1))
+
+
+def _log_rise(prior: Floats | float, count: Floats) -> Floats:
+    return np.asarray(gammaln(prior + count) - gammaln(prior))
