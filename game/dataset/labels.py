@@ -2,24 +2,33 @@
 
 A *voice* is a vote that can be taken for a different, careful person's. Players from one address
 share a single voice until each has proven themselves, and an echo (see `game.play.cases`) has none.
+
+A label that a researcher gave, in a file or by a ruling, stands whatever the votes say.
 """
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, exists
+from sqlalchemy import bindparam, case, exists, func, select
 
 from game.dataset.aggregation import Vote, distribution, entropy
-from game.dataset.votes import VERDICTS, votes
+from game.dataset.votes import VERDICTS, Verdict, votes
+from game.errors import NotFound, Refusal
 from game.players.standing import Standing, grade, reliability_of, standing_of
-from game.storage.database import Record, Tx
-from game.storage.tables import grades, judgments, pairs, players
+from game.storage.database import Database, Record, Tx
+from game.storage.tables import collection_pairs, collections, grades, judgments, pairs, players
+from game.studies.tables import rulings, study_queue
 from game.tuning.rules import Rules
 
 MOST_BALLOTS = 25
 """A pair that everyone plays is weighed on its most trusted votes."""
+MOST_VOTES_WANTED = 100
+BATCH = 1000
+WEIGHED_AT_ONCE = 5000
+"""When more pairs than this must be weighed again, the server does the rest in the background."""
 
+_WANTED = select(pairs.c.votes_wanted).where(pairs.c.id == bindparam("pair")).scalar_subquery()
 _BALLOTS = (
     votes(
         judgments.c.player_id,
@@ -33,8 +42,9 @@ _BALLOTS = (
     )
     .where(judgments.c.pair_id == bindparam("pair"), ~judgments.c.echo)
     .order_by(players.c.trust.desc(), judgments.c.id)
-    .limit(MOST_BALLOTS)
+    .limit(MOST_BALLOTS + func.coalesce(_WANTED, 0))
 )
+_REQUEUE = study_queue.update().where(study_queue.c.pair_id == bindparam("pair"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +65,7 @@ def ballots(tx: Tx, pair_id: int) -> Sequence[Record]:
     return tx.all(_BALLOTS, pair=pair_id)
 
 
-def find(cast: Sequence[Record], rules: Rules) -> Finding:
+def find(cast: Sequence[Record], rules: Rules, votes_wanted: int | None = None) -> Finding:
     heard = [(ballot, standing) for ballot in cast if (standing := standing_of(ballot)).trusted]
     voices = [
         ballot.player_id if standing is Standing.PROVEN else ballot.origin for ballot, standing in heard
@@ -69,8 +79,11 @@ def find(cast: Sequence[Record], rules: Rules) -> Finding:
     best = probabilities.index(max(probabilities))
     # The model takes every dissent for a slip; five against three is a real disagreement.
     support = round(sum(vote.weight for vote in weighed if vote.label == best), 6)
-    agreed = support >= rules.majority * len(sharing) and probabilities[best] >= rules.confidence
-    if agreed and len(sharing) >= rules.fewest_voices:
+    agreed = support >= rules.majority * len(sharing)
+    if votes_wanted is not None:
+        # No more votes will come, and so few may never reach the game's confidence.
+        status = "open" if len(sharing) < votes_wanted else "settled" if agreed else "disputed"
+    elif agreed and probabilities[best] >= rules.confidence and len(sharing) >= rules.fewest_voices:
         status = "settled"
     else:
         status = "disputed" if len(sharing) >= rules.most_voices else "open"
@@ -87,31 +100,105 @@ def priority(finding: Finding) -> float:
 
 def weigh(tx: Tx, pair: Record, cast: Sequence[Record]) -> Finding:
     """Store what the votes now say of a pair, and grade its voters once they can be."""
-    finding = find(cast, tx.rules)
+    finding = find(cast, tx.rules, pair.votes_wanted)
     gold, gold_source = _gold(pair, finding, tx.rules)
-    wanted = finding.status == "open" and gold is None and not pair.hidden
+    # Votes that a researcher asked for are collected even where the file gave an answer.
+    unknown = pair.votes_wanted is not None or (gold is None and pair.settled_by is None)
+    wanted = finding.status == "open" and unknown and pair.settled_by != "researcher" and not pair.hidden
+    confidence = finding.confidence if finding.label else None
+    final = {"status": finding.status, "label": finding.label, "confidence": confidence}
     tx.update(
         pairs,
         pair.id,
-        status=finding.status,
-        label=finding.label,
-        confidence=finding.confidence if finding.label else None,
+        **({} if pair.settled_by else final),
+        distribution=finding.probabilities if finding.label else None,
         priority=priority(finding) if wanted else 0.0,
         gold=gold,
         gold_source=gold_source,
         stale=False,
     )
-    if finding.status == "settled" and gold_source in (None, "consensus"):
+    if pair.votes_wanted is not None:
+        tx.run(_REQUEUE, pair=pair.id, voices=finding.voices if wanted else None, gold=gold)
+    if finding.status == "settled" and gold_source in (None, "consensus") and not pair.settled_by:
         _grade_voters(tx, pair.id, cast)
     return finding
+
+
+def settle(tx: Tx, pair_id: int, label: Verdict | None, researcher: Record | None) -> Record:
+    """Record a researcher's ruling, or with no label take it back. Return the pair as it then stands."""
+    pair = tx.first(select(pairs).where(pairs.c.id == pair_id))
+    if pair is None:
+        raise NotFound(f"There is no pair {pair_id}.")
+    ruled = pair.settled_by == "researcher"
+    if label == (pair.label if ruled else None):
+        return pair
+    if not ruled:
+        kept = ("status", "label", "confidence", "settled_by", "gold", "gold_source")
+        before = {column: getattr(pair, column) for column in kept}
+    else:  # a ruling that came in a file has no record here
+        last = select(rulings.c.before).where(rulings.c.pair_id == pair_id).order_by(rulings.c.id.desc())
+        before = tx.scalar(last.limit(1)) or {"settled_by": None, "gold": None, "gold_source": None}
+    who = researcher and researcher.id
+    tx.insert(rulings, pair_id=pair_id, researcher_id=who, label=label, before=before, created_at=tx.now)
+    after = dict(before)
+    if label is not None:
+        after |= {"status": "settled", "label": label, "confidence": 1.0, "settled_by": "researcher"}
+        if before["gold"] != label:  # nobody is to be graded against an answer that was overruled
+            after |= {"gold": None, "gold_source": None}
+    tx.update(pairs, pair_id, **after)
+    weigh(tx, tx.get(pairs, pair_id), ballots(tx, pair_id))
+    return tx.get(pairs, pair_id)
+
+
+def check_votes(votes: int | None) -> None:
+    if votes is not None and not 1 <= votes <= MOST_VOTES_WANTED:
+        raise Refusal(f"A pair can be given 1 to {MOST_VOTES_WANTED} votes, not {votes}.")
+
+
+def want_votes(database: Database, collection_id: int, votes: int | None) -> None:
+    """Set the votes that each pair of a collection needs; None leaves it to the game.
+
+    It works in short transactions, so that people can play meanwhile, and may be run again if cut off.
+    """
+    check_votes(votes)
+    with database.write() as tx:
+        tx.update(collections, collection_id, votes_wanted=votes)
+    most = (
+        select(func.max(collections.c.votes_wanted))
+        .join(collection_pairs)
+        .where(collection_pairs.c.pair_id == pairs.c.id)
+        .scalar_subquery()
+    )
+    # Pairs without votes may be very many, and need no weighing.
+    voted = exists().where(judgments.c.pair_id == pairs.c.id)
+    known = (pairs.c.gold.is_not(None) | pairs.c.settled_by.is_not(None)) & most.is_(None)
+    shut = pairs.c.hidden | (pairs.c.settled_by == "researcher") | known
+    worth = case((voted, pairs.c.priority), (shut, 0.0), else_=priority(find([], database.rules)))
+    member = collection_pairs.c.pair_id
+    members = select(member).where(collection_pairs.c.collection_id == collection_id).order_by(member)
+    last, weighed = 0, 0
+    while True:
+        with database.write() as tx:
+            if not (batch := tx.column(members.where(member > last).limit(BATCH))):
+                return
+            changed = pairs.c.id.in_(batch) & pairs.c.votes_wanted.is_distinct_from(most)
+            tx.run(pairs.update().where(changed).values(votes_wanted=most, priority=worth, stale=voted))
+            stale = select(pairs).where(pairs.c.id.in_(batch), pairs.c.stale)
+            for pair in tx.all(stale.limit(WEIGHED_AT_ONCE - weighed)):
+                weigh(tx, pair, ballots(tx, pair.id))
+                weighed += 1
+        last = batch[-1]
 
 
 def _gold(pair: Record, finding: Finding, rules: Rules) -> tuple[str | None, str | None]:
     """The answer that makes the pair a check, and where it comes from."""
     overruled = finding.status == "disputed" or (finding.status == "settled" and finding.label != pair.gold)
     # A model labelled the starter checks, so the crowd may overrule them.
-    if pair.gold_source == "admin" or (pair.gold_source == "starter" and not overruled):
+    if pair.gold_source in ("admin", "import") or (pair.gold_source == "starter" and not overruled):
         return pair.gold, pair.gold_source
+    # A check is served without end, and so beyond any number of votes that was set.
+    if pair.settled_by or pair.votes_wanted is not None:
+        return None, None
     strong = finding.confidence >= rules.check_confidence and finding.proven >= rules.fewest_voices
     return (finding.label, "consensus") if finding.status == "settled" and strong else (None, None)
 
