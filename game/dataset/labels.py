@@ -34,6 +34,7 @@ _BALLOTS = (
         judgments.c.player_id,
         judgments.c.verdict,
         players.c.origin,
+        players.c.state,
         players.c.tally,
         players.c.trust,
         exists()
@@ -206,7 +207,7 @@ def _gold(pair: Record, finding: Finding, rules: Rules) -> tuple[str | None, str
 def _grade_voters(tx: Tx, pair_id: int, cast: Sequence[Record]) -> None:
     """Grade each voter against the others alone, so that nobody vouches for their own answer."""
     for ballot in cast:
-        if ballot.graded:
+        if ballot.graded or ballot.state == "imported":  # their votes came in a file
             continue
         others = find([other for other in cast if other is not ballot], tx.rules)
         if others.label and others.proven >= 2 and others.confidence >= tx.rules.confidence:

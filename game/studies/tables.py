@@ -1,6 +1,18 @@
 """Studies, their participants, and researchers' rulings. Outside ids are stored here and nowhere else."""
 
-from sqlalchemy import literal_column, JSON, Boolean, Column, DateTime, Index, Integer, String, Table, Text, UniqueConstraint
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    DateTime,
+    Index,
+    Integer,
+    String,
+    Table,
+    Text,
+    UniqueConstraint,
+    literal_column,
+)
 
 from game.storage.schema import link, metadata, required, table
 from game.storage.tables import pairs
