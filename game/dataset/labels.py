@@ -166,7 +166,7 @@ def want_votes(database: Database, collection_id: int, votes: int | None) -> Non
         tx.update(collections, collection_id, votes_wanted=votes)
     most = (
         select(func.max(collections.c.votes_wanted))
-        .join(collection_pairs)
+        .select_from(collections.join(collection_pairs))
         .where(collection_pairs.c.pair_id == pairs.c.id)
         .scalar_subquery()
     )
