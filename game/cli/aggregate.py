@@ -1,5 +1,103 @@
 """`deerstalker aggregate`."""
 
+from __future__ import annotations
 
-def aggregate() -> None:
-    raise NotImplementedError
+import json
+import sys
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from rich.console import Console
+
+from game.cli.opening import opened_database
+from game.cli.story_runs import Format, FormatOption
+from game.cli.vote_runs import FileArgument, figures, read_votes, stdout, tell, tell_repeats
+
+if TYPE_CHECKING:
+    from game.dataset.calibration import Calibration
+
+ROWS_SHOWN = 5000
+"""Drawing a table takes about a millisecond a row."""
+
+
+def aggregate(
+    file: FileArgument = None,
+    output: FormatOption = Format.TABLE,
+    gold: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="The right label of some items. They serve as checks, and calibration is reported. "
+            "A gold column among the judgments does the same.",
+        ),
+    ] = None,
+) -> None:
+    """Turn votes into a label, a confidence and a distribution for each item."""
+    if file is not None:
+        _aggregate_file(file, gold, output)
+        return
+    if gold is not None:
+        raise typer.BadParameter(
+            "It goes with a FILE of judgments; the game has its own checks.", param_hint="--gold"
+        )
+    from game.dataset.held_labels import held
+
+    with opened_database() as database, database.read() as tx:
+        _write(held(tx), output, "status")
+
+
+def _aggregate_file(file: Path, gold: Path | None, output: Format) -> None:
+    from game.dataset.fitted_labels import fitted
+    from game.dataset.fitting import held_out_calibration
+
+    votes = read_votes(file, with_gold=True)
+    if gold is not None:
+        votes.gold.read(gold)
+    crowd = votes.crowd()
+    tell_repeats(crowd.repeats)
+    checks = votes.gold.places(crowd) if votes.gold or gold else {}
+    _write(fitted(crowd, checks), output, "judgments")
+    if checks:
+        _tell_calibration(held_out_calibration(crowd, checks))
+
+
+def _write(records: Iterator[dict[str, Any]], output: Format, last_column: str) -> None:
+    if output is Format.JSONL:
+        sys.stdout.writelines(json.dumps(record) + "\n" for record in records)
+        sys.stdout.flush()
+        return
+    rows = [
+        (record["item"], record["label"], _confidence(record), record[last_column])
+        for record in islice(records, ROWS_SHOWN)
+    ]
+    if not rows:
+        tell("There are no votes yet.")
+        return
+    stdout().print(figures(("Item", "Label", "Confidence", last_column.title()), rows))
+    if more := sum(1 for _ in records):
+        tell(f"{more:,} more items are not shown. --format jsonl writes them all.")
+
+
+def _confidence(record: dict[str, Any]) -> str:
+    return str(record["settled_by"] or f"{record['confidence']:.4f}")
+
+
+def _tell_calibration(measured: Calibration) -> None:
+    tell(f"Calibration on {measured.items:,} gold items, each predicted by a fit that was not told it:")
+    rows = (
+        (
+            f"{band.low:.1f} to {band.high:.1f}",
+            f"{band.items:,}",
+            f"{band.confidence:.1%}",
+            f"{band.accuracy:.1%}",
+        )
+        for band in measured.bands
+    )
+    Console(stderr=True).print(figures(("Confidence", "Items", "Mean", "Right"), rows))
+    tell(
+        f"Accuracy {measured.accuracy:.2%}, expected calibration error {measured.expected_error:.4f},"
+        f" Brier score {measured.brier:.4f}."
+    )

@@ -36,14 +36,14 @@ class Agreement:
 
 
 def agreement(crowd: Crowd) -> Agreement:
-    return _measure(crowd.counts)
+    return agreement_of_patterns(*_distinct(crowd.counts))
 
 
 def agreement_by_label(crowd: Crowd) -> dict[Any, Agreement]:
     """For each label that was given, the agreement on whether an item has that label or another."""
     sizes = crowd.counts.sum(axis=1)
     return {
-        label: _measure(np.column_stack([given, sizes - given]))
+        label: agreement_of_patterns(*_distinct(np.column_stack([given, sizes - given])))
         for label, given in zip(crowd.labels, crowd.counts.T, strict=True)
         if given.any()
     }
@@ -63,8 +63,10 @@ def alpha_of(matched: Floats, totals: Floats) -> Floats:
     return alpha
 
 
-def _measure(counts: Floats) -> Agreement:
-    rows, times = _distinct(counts[counts.sum(axis=1) >= 2])
+def agreement_of_patterns(rows: Floats, times: Floats) -> Agreement:
+    """From rows that count the votes for each label, and the number of items that have each row."""
+    shared = rows.sum(axis=1) >= 2
+    rows, times = rows[shared], times[shared]
     if not len(rows):
         return Agreement(None, None, None, None, 0, 0, NOTHING_SHARED)
     sizes, matched, totals = rows.sum(axis=1), matches(rows), times @ rows

@@ -20,7 +20,7 @@ Floats = NDArray[np.float64]
 
 @dataclass(frozen=True, eq=False)
 class Crowd:
-    """`item`, `worker` and `label` hold a number for each vote: its place in `items`, `workers` and `labels`."""
+    """For each vote, `item`, `worker` and `label` hold its places in `items`, `workers` and `labels`."""
 
     item: Codes
     worker: Codes
