@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Collection
 from dataclasses import asdict
 from datetime import date
@@ -13,6 +14,9 @@ if TYPE_CHECKING:
     from generation import Watson
     from generation.batch import Record
     from generation.stories import Row
+    from generation.tuning import Experience, Tuning
+
+log = logging.getLogger(__name__)
 
 
 def pairs(
@@ -22,8 +26,14 @@ def pairs(
     top: int = 10,
     modules: Collection[str] | None = None,
     told_on: date | None = None,
+    tuning: Tuning | None = None,
+    experience: Experience | None = None,
 ) -> list[Record]:
-    study = watson.study(row.text, top=top, modules=modules, told_on=told_on)
+    study = watson.study(
+        row.text, top=top, modules=modules, told_on=told_on, tuning=tuning, experience=experience
+    )
+    for failure in study.failures:
+        log.warning("Line %d: the module %s was skipped: %r", row.line, failure.module, failure.error)
     return [
         {
             "id": row.id,

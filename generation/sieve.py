@@ -82,7 +82,9 @@ def _by_first_word(blocked: tuple[str, ...], lexicon: Lexicon) -> Mapping[str, l
 
 
 def _forms(word: str, lexicon: Lexicon) -> set[str]:
-    return {
-        word,
-        *(form for pos in INFLECTED for forms in lexicon.forms(word, pos).values() for form in forms),
-    }
+    """ "Violins" stands for "violin" too; but "ground", a word in its own right, not for "grind"."""
+    lemmas = {word}
+    if not any(lexicon.knows(word, pos) for pos in INFLECTED):
+        lemmas.update(filter(None, (lexicon.noun_of(word), lexicon.verb_of(word))))
+    tables = (lexicon.forms(lemma, pos) for lemma in lemmas for pos in INFLECTED)
+    return lemmas.union(*(forms for table in tables for forms in table.values()))

@@ -85,9 +85,9 @@ class _Value(BaseModel):
 
 class ModuleTuning(_Value):
     on: bool = True
-    level: int | None = Field(None, ge=LEVELS[0], le=LEVELS[-1])
+    level: int | None = Field(default=None, ge=LEVELS[0], le=LEVELS[-1])
     """None leaves the module's own."""
-    weight: float = Field(1.0, ge=0.1, le=10)
+    weight: float = Field(default=1.0, ge=0.1, le=10)
     """How much its hypotheses are preferred in selection. It does not make a poor one good enough."""
     settings: dict[str, Any] = {}
 
@@ -95,9 +95,9 @@ class ModuleTuning(_Value):
 class Mix(_Value):
     """The share of each label that selection aims at. A label with none is never offered."""
 
-    entailment: float = Field(0.525, ge=0, le=1)
-    contradiction: float = Field(0.225, ge=0, le=1)
-    neutral: float = Field(0.25, ge=0, le=1)
+    entailment: float = Field(default=0.525, ge=0, le=1)
+    contradiction: float = Field(default=0.225, ge=0, le=1)
+    neutral: float = Field(default=0.25, ge=0, le=1)
 
     @model_validator(mode="after")
     def _adds_up(self) -> Self:
@@ -120,8 +120,8 @@ class OwnRule(_Value):
     excludes: tuple[str, ...] = ()
     guess: tuple[str, ...] = ()
     senses: tuple[str, ...] = ()
-    confidence: float = Field(0.95, gt=0, le=1)
-    example: str = Field("", max_length=300)
+    confidence: float = Field(default=0.95, gt=0, le=1)
+    example: str = Field(default="", max_length=300)
 
     @model_validator(mode="after")
     def _is_readable(self) -> Self:
@@ -159,15 +159,21 @@ class Tuning(_Value):
     """The constructor checks types, bounds and notation; `read` and `changed` also check the names."""
 
     modules: dict[str, ModuleTuning] = {}
-    depth: int = Field(3, ge=1, le=4)
+    depth: int = Field(default=3, ge=1, le=4)
     """The most steps in a chain."""
     mix: Mix = Mix()
-    blocked_words: tuple[Annotated[Name, AfterValidator(_word)], ...] = Field((), max_length=MOST_BLOCKED)
+    blocked_words: tuple[Annotated[Name, AfterValidator(_word)], ...] = Field(
+        default=(), max_length=MOST_BLOCKED
+    )
     """No hypothesis has one, in any inflection."""
-    blocked_senses: tuple[Annotated[Name, AfterValidator(_sense)], ...] = Field((), max_length=MOST_BLOCKED)
-    blocked_rules: tuple[Annotated[Name, AfterValidator(_rule)], ...] = Field((), max_length=MOST_BLOCKED)
+    blocked_senses: tuple[Annotated[Name, AfterValidator(_sense)], ...] = Field(
+        default=(), max_length=MOST_BLOCKED
+    )
+    blocked_rules: tuple[Annotated[Name, AfterValidator(_rule)], ...] = Field(
+        default=(), max_length=MOST_BLOCKED
+    )
     """Each is the `rule` or the `group` of an `Origin`."""
-    own_rules: tuple[OwnRule, ...] = Field((), max_length=MOST_OWN_RULES)
+    own_rules: tuple[OwnRule, ...] = Field(default=(), max_length=MOST_OWN_RULES)
 
     def __init__(self, /, **fields: Any) -> None:
         try:
@@ -237,7 +243,8 @@ UNTUNED = ModuleTuning()
 
 def typed_settings(module: type[Module], values: Mapping[str, Any]) -> dict[str, Any]:
     """The arguments for a module's constructor."""
-    known, typed = settings_of(module) if values else {}, {}
+    known = settings_of(module)
+    typed: dict[str, Any] = {}
     for name, value in values.items():
         path = f"modules.{module.name}.settings.{name}"
         if (own := known.get(name)) is None:
@@ -247,8 +254,9 @@ def typed_settings(module: type[Module], values: Mapping[str, Any]) -> dict[str,
         if own.kind == "choice":  # a form gives even a number as text
             value = next((choice for choice in own.choices if str(choice) == value), value)
         bounds = Field(ge=own.least, le=own.most, allow_inf_nan=False if own.kind == "float" else None)
+        bounded: Any = Annotated[own.annotation, bounds]
         try:
-            typed[name] = TypeAdapter(Annotated[own.annotation, bounds]).validate_python(value)
+            typed[name] = TypeAdapter(bounded).validate_python(value)
         except ValidationError as error:
             raise TuningError.of(error, path) from None
     return typed

@@ -22,6 +22,6 @@ def words(name: str) -> frozenset[str]:
 
 
 def book(name: str) -> dict[str, Any]:
-    """The rules of all the files in one folder, each named after its file: "trade.buy"."""
+    """The rules of all the files in one folder, each named after its file: "trade.buy-thing"."""
     names = sorted(file.name.removesuffix(".toml") for file in files(__name__).joinpath(name).iterdir())
     return {f"{file}.{rule}": fields for file in names for rule, fields in table(f"{name}/{file}").items()}
