@@ -53,7 +53,7 @@ def judge(tx: Tx, player: Record, case_id: int, pair_id: int, verdict: Verdict) 
             echo=case.echo,
             created_at=tx.now,
         )
-        if (graded := _check(tx, player, case, pair, verdict)) is not None:
+        if (graded := check(tx, player, pair, verdict, echo=case.echo)) is not None:
             reliability, missed = graded, verdict != pair.gold
         unpaid = _why_unpaid(tx, player, case, Standing.of(reliability))
         points = _pay(tx, player, pair, judgment_id, verdict, crowd, Standing.of(reliability), unpaid)
@@ -145,9 +145,9 @@ def _answered_already(case: Record, turn: Record, answer: str) -> bool:
     return turn.answer is not None
 
 
-def _check(tx: Tx, player: Record, case: Record, pair: Record, verdict: str) -> Reliability | None:
+def check(tx: Tx, player: Record, pair: Record, verdict: str, *, echo: bool = False) -> Reliability | None:
     """Grade the answer if the pair is a check. An undo neither lifts a grade nor adds a second."""
-    if pair.gold is None or (case.echo and verdict == pair.gold):  # an echo's right answer proves nothing
+    if pair.gold is None or (echo and verdict == pair.gold):  # an echo's right answer proves nothing
         return None
     if tx.first(_GRADED, pair=pair.id, player=player.id):
         return None

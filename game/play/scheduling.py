@@ -2,6 +2,9 @@
 
 Nothing is reserved: a pair stays on offer to everyone until its label is settled or disputed, so a
 player who walks away holds nothing up.
+
+Imported pairs often come one to a story, which makes a poor case, and may outnumber all others. They
+get a fixed share of the cases for as long as there is anything else to play.
 """
 
 from collections import defaultdict
@@ -11,20 +14,26 @@ from itertools import product
 from sqlalchemy import Integer, bindparam, exists, func, select
 
 from game.dataset.aggregation import Reliability
+from game.dataset.votes import ARRIVED
 from game.players.ranks import rank_at
 from game.players.standing import Standing, standing_of
 from game.storage.database import Record, Tx
 from game.storage.tables import cases, pairs, reports, stories, turns
+from game.studies.tables import IMPORTED, UNLIMITED
 
 POOL = 120
 """How many pairs are looked at to choose a story."""
 PATIENCE = 4.0
 """The graded answers after which a trusted player's checks have halved."""
+IMPORTED_SHARE = 0.2
 
 _PLAYER = bindparam("player", type_=Integer)
 _FOR_PLAYER = (
     pairs.c.level <= bindparam("level"),
     ~pairs.c.hidden,
+    ARRIVED,
+    # A pair that has the votes that a researcher set is not played for fun either.
+    pairs.c.votes_wanted.is_(None) | (pairs.c.priority > 0) | pairs.c.gold.is_not(None),
     pairs.c.author_id.is_distinct_from(_PLAYER),
     ~exists().where(turns.c.player_id == _PLAYER, turns.c.pair_id == pairs.c.id),
 )
@@ -47,8 +56,10 @@ _OFFERS = (
     .limit(POOL)
 )
 _WANTED = _OFFERS.where(pairs.c.priority > 0).order_by(pairs.c.priority.desc())
-_ANY = _OFFERS.where(pairs.c.id >= bindparam("start")).order_by(pairs.c.id)
-_CHECKS = _ANY.where(pairs.c.gold_source == bindparam("source"))
+_WANTED_OWN, _WANTED_IMPORTED = _WANTED.where(~IMPORTED), _WANTED.where(IMPORTED)
+_FROM = _OFFERS.where(pairs.c.id >= bindparam("start")).order_by(pairs.c.id)
+_ANY = _FROM.where(UNLIMITED)
+_CHECKS = _FROM.where(pairs.c.gold_source == bindparam("source"))
 _LEFT_OVER = (
     select(pairs.c.story_id, pairs.c.clause, cases.c.rejected)
     .select_from(cases.join(stories).join(pairs))
@@ -73,11 +84,14 @@ def choose_story(tx: Tx, player: Record) -> int | None:
             seen_here = seen_here or offers
         if seen_here:  # the answers may be known at this address, but there are no other checks
             return _draw(tx, seen_here)
-    if offers := tx.all(_WANTED, **who):
+    if tx.rng.random() < IMPORTED_SHARE and (offers := tx.all(_WANTED_IMPORTED, **who)):
+        return _draw(tx, offers)
+    if offers := tx.all(_WANTED_OWN, **who):
         return _draw(tx, offers)
     if (story_id := _unfinished(tx, tx.all(_LEFT_OVER, **who))) is not None:
         return story_id
     offers = tx.all(_ANY, start=start, **who) or tx.all(_ANY, start=0, **who)
+    offers = offers or tx.all(_WANTED_IMPORTED, **who)
     return _draw(tx, offers) if offers else None
 
 
