@@ -34,7 +34,9 @@ def create(
     name: Name,
     collection: Annotated[str, typer.Option(help="The collection to judge.")],
     quota: Annotated[int, typer.Option(help="Verdicts from each participant, checks included.")] = 30,
-    votes: Annotated[int | None, typer.Option(help="Votes a pair needs. Default: the collection's, or 3.")] = None,
+    votes: Annotated[
+        int | None, typer.Option(help="Votes a pair needs. Default: the collection's, or 3.")
+    ] = None,
     checks: Annotated[int | None, typer.Option(help="Checks in the quota. Default: a fifth.")] = None,
     consent: Annotated[Path | None, typer.Option(help="A text file with your consent text.")] = None,
     consent_text: Annotated[str, typer.Option(help="The consent text itself.")] = "",
@@ -64,11 +66,12 @@ def list_studies(address: Address = LOCAL, shape: Shape = Format.TABLE) -> None:
     with opened_database() as database, database.read() as tx:
         found = [progress.describe(tx, study, address) for study in studies.listed(tx)]
     if shape is Format.JSON:
-        return typer.echo(json.dumps(found, ensure_ascii=False))
-    if not found:
-        return typer.echo("There are no studies. `deerstalker study create` makes one.", err=True)
-    columns = ("name", "state", "collection", "begun", "finished", "link")
-    _align([list(columns), *([study[name] for name in columns] for study in found)])
+        typer.echo(json.dumps(found, ensure_ascii=False))
+    elif not found:
+        typer.echo("There are no studies. `deerstalker study create` makes one.", err=True)
+    else:
+        columns = ("name", "state", "collection", "begun", "finished", "link")
+        _align([list(columns), *([study[name] for name in columns] for study in found)])
 
 
 @app.command()
@@ -148,7 +151,8 @@ def _print(database: "Database", name: str, address: str, shape: Format) -> None
         found = studies.require_named(tx, name)
         study = progress.report(tx, found, address, progress.of_collection(tx, found.collection_id))
     if shape is Format.JSON:
-        return typer.echo(json.dumps(study, ensure_ascii=False))
+        typer.echo(json.dumps(study, ensure_ascii=False))
+        return
     lines = {
         "Study": "{name} ({state}), on the collection {collection}",
         "Link": "{link}",
@@ -166,4 +170,6 @@ def _print(database: "Database", name: str, address: str, shape: Format) -> None
 def _align(rows: list[list[Any]]) -> None:
     widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
     for row in rows:
-        typer.echo("  ".join(str(cell).ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+        typer.echo(
+            "  ".join(str(cell).ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+        )

@@ -45,15 +45,8 @@ def judge(tx: Tx, player: Record, case_id: int, pair_id: int, verdict: Verdict) 
     judgment_id, points = None, 0
     unpaid: str | None = "changed"
     if not turn.revealed:
-        judgment_id = tx.insert(
-            judgments,
-            pair_id=pair_id,
-            player_id=player.id,
-            verdict=verdict,
-            echo=case.echo,
-            created_at=tx.now,
-        )
-        if (graded := check(tx, player, pair, verdict, echo=case.echo)) is not None:
+        judgment_id, graded = record(tx, player, pair, verdict, echo=case.echo)
+        if graded is not None:
             reliability, missed = graded, verdict != pair.gold
         unpaid = _why_unpaid(tx, player, case, Standing.of(reliability))
         points = _pay(tx, player, pair, judgment_id, verdict, crowd, Standing.of(reliability), unpaid)
@@ -99,14 +92,29 @@ def undo(tx: Tx, player: Record, case_id: int, pair_id: int) -> None:
             raise Conflict("Only your last answer can be taken back, Holmes.")
         cases.withdraw_question(tx, last)
     if turn.judgment_id is not None:
-        tx.insert(withdrawals, judgment_id=turn.judgment_id, created_at=tx.now)
         ledger.reverse(tx, pair_id=pair_id, judgment_id=turn.judgment_id)
         tx.update(players, player.id, answers=player.answers - 1)
-        rewards.review(tx, tx.one(_PAIR, pair=pair_id))
+        retract(tx, turn)
     tx.update(
         turns, turn.id, answer=None, judgment_id=None, points=0, shown=None, undone=True, revealed=revealed
     )
     tx.update(tables.cases, case.id, closed_at=None)
+
+
+def record(
+    tx: Tx, player: Record, pair: Record, verdict: str, *, echo: bool = False
+) -> tuple[int, Reliability | None]:
+    """Store a verdict, from the game or a study. Return its id and, if graded, the new reliability."""
+    judgment_id = tx.insert(
+        judgments, pair_id=pair.id, player_id=player.id, verdict=verdict, echo=echo, created_at=tx.now
+    )
+    return judgment_id, _check(tx, player, pair, verdict, echo)
+
+
+def retract(tx: Tx, turn: Record) -> None:
+    """Withdraw the judgment of a turn, in the game or a study, and weigh its pair without it."""
+    tx.insert(withdrawals, judgment_id=turn.judgment_id, created_at=tx.now)
+    rewards.review(tx, tx.one(_PAIR, pair=turn.pair_id))
 
 
 def has_seen_opinions(tx: Tx, case: Record, turn: Record) -> bool:
@@ -145,7 +153,7 @@ def _answered_already(case: Record, turn: Record, answer: str) -> bool:
     return turn.answer is not None
 
 
-def check(tx: Tx, player: Record, pair: Record, verdict: str, *, echo: bool = False) -> Reliability | None:
+def _check(tx: Tx, player: Record, pair: Record, verdict: str, echo: bool) -> Reliability | None:
     """Grade the answer if the pair is a check. An undo neither lifts a grade nor adds a second."""
     if pair.gold is None or (echo and verdict == pair.gold):  # an echo's right answer proves nothing
         return None

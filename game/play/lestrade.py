@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from game.dataset import labels
 from game.dataset.premises import TOLD_ON, premise
+from game.dataset.votes import ARRIVED
 from game.play import rewards
 from game.storage.database import Database
 from game.storage.tables import pairs, stories
@@ -19,7 +20,7 @@ Judge = Callable[[list[tuple[str, str]]], Sequence[Mapping[str, float]]]
 _UNHEARD = (
     select(pairs.c.id, stories.c.text.label("story"), TOLD_ON, pairs.c.text)
     .join(stories)
-    .where(pairs.c.lestrade.is_(None))
+    .where(pairs.c.lestrade.is_(None), ARRIVED)
     .order_by(pairs.c.id.desc())
     .limit(BATCH)
 )

@@ -31,7 +31,8 @@ def outdo_lestrade(
     # He has no word for nonsense, so that is no victory over him.
     if pair.lestrade in (None, label) or label == "nonsense" or not lestrade_is_on(tx):
         return
-    right = [ballot.player_id for ballot in cast if ballot.verdict == label and standing_of(ballot).trusted]
+    playing = [ballot for ballot in cast if ballot.state != "imported" and standing_of(ballot).trusted]
+    right = [ballot.player_id for ballot in playing if ballot.verdict == label]
     ledger.pay_once(tx, right, tx.rules.lestrade_points, "lestrade", pair_id=pair.id, judgment_id=judgment_id)
 
 

@@ -77,7 +77,7 @@ def choose_story(tx: Tx, player: Record) -> int | None:
     start = tx.rng.randint(0, tx.scalar(_LAST_PAIR) or 0)
     if standing_of(player) is not Standing.PROVEN:
         seen_here: Sequence[Record] = ()
-        for source, first in product(("starter", "admin", "consensus"), (start, 0)):
+        for source, first in product(("starter", "admin", "consensus", "import"), (start, 0)):
             offers = tx.all(_CHECKS, source=source, start=first, **who)
             if not all(offer.neighbours for offer in offers):
                 return _draw(tx, offers)

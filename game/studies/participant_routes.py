@@ -68,11 +68,12 @@ def consent(request: Request, slug: Slug, body: Consent) -> dict[str, Any]:
     queue.stock(database, study.collection_id)
     with database.write() as tx:
         study = studies.require(tx, slug)
-        if (participant := participants.find(tx, study, body.caller)) is None:
-            limit(request, "guests from an address", address_of(request))
-            theirs, session = clean_id(body.outside_study), clean_id(body.outside_session)
-            participant = participants.enrol(tx, study, body.caller, outside_study=theirs, outside_session=session)
-        return sitting.resume(tx, study, participant)
+        if participant := participants.find(tx, study, body.caller):
+            return sitting.resume(tx, study, participant)
+        limit(request, "guests from an address", address_of(request))
+        theirs, session = clean_id(body.outside_study), clean_id(body.outside_session)
+        newcomer = participants.enrol(tx, study, body.caller, outside_study=theirs, outside_session=session)
+        return sitting.begin(tx, study, newcomer)
 
 
 @router.post("/api/studies/{slug}/resume")

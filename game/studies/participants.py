@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
-from game.dataset import labels
 from game.errors import Conflict, Forbidden, NotFound, Refusal
+from game.play import judging
 from game.players import personal_data, sessions
 from game.storage.database import Record, Tx
-from game.storage.tables import pairs, players, withdrawals
+from game.storage.tables import players
 from game.studies.tables import participants, study_turns
 
 LONGEST_ID = 100
@@ -36,7 +36,9 @@ def find(tx: Tx, study: Record, caller: Caller) -> Record | None:
     if caller.outside_id:
         theirs = participants.c.outside_key == caller.outside_id.casefold()
     elif caller.token:
-        theirs = (participants.c.token_hash == sessions.hashed(caller.token)) & participants.c.outside_id.is_(None)
+        theirs = (participants.c.token_hash == sessions.hashed(caller.token)) & participants.c.outside_id.is_(
+            None
+        )
     else:
         return None
     return tx.first(select(participants).where(participants.c.study_id == study.id, theirs))
@@ -48,7 +50,9 @@ def require(tx: Tx, study: Record, caller: Caller) -> Record:
     return participant
 
 
-def enrol(tx: Tx, study: Record, caller: Caller, *, outside_study: str | None, outside_session: str | None) -> Record:
+def enrol(
+    tx: Tx, study: Record, caller: Caller, *, outside_study: str | None, outside_session: str | None
+) -> Record:
     """Record the consent of someone who is not yet a participant."""
     if study.state != "open":
         raise Conflict("This study is taking no new participants.")
@@ -56,7 +60,9 @@ def enrol(tx: Tx, study: Record, caller: Caller, *, outside_study: str | None, o
         raise Refusal("Please give your participant id.")
     key = caller.outside_id and caller.outside_id.casefold()
     # The same id in another study is the same person, and must not vote on a pair again.
-    known = key and tx.scalar(select(participants.c.player_id).where(participants.c.outside_key == key).limit(1))
+    known = key and tx.scalar(
+        select(participants.c.player_id).where(participants.c.outside_key == key).limit(1)
+    )
     participant_id = tx.insert(
         participants,
         study_id=study.id,
@@ -90,8 +96,7 @@ def _erase(tx: Tx, participant: Record) -> None:
     """The votes go with the id, or the same person could begin again as a second voice."""
     judged = study_turns.c.judgment_id.is_not(None) & (study_turns.c.participant_id == participant.id)
     for turn in tx.all(select(study_turns).where(judged)):
-        tx.insert(withdrawals, judgment_id=turn.judgment_id, created_at=tx.now)
-        labels.weigh(tx, tx.get(pairs, turn.pair_id), labels.ballots(tx, turn.pair_id))
+        judging.retract(tx, turn)
     tx.run(participants.delete().where(participants.c.id == participant.id))
     if not tx.first(select(participants.c.id).where(participants.c.player_id == participant.player_id)):
         personal_data.erase(tx, tx.get(players, participant.player_id), with_stories=False)

@@ -36,7 +36,7 @@ COLUMNS = (
 
 
 def describe(tx: Tx, study: Record, address: str) -> dict[str, Any]:
-    """A study's settings and its participants' totals. `address` is the server's, as participants reach it."""
+    """A study's settings and its participants' totals. `address` is where they reach the server."""
     collection = tx.get(collections, study.collection_id)
     people = tx.one(
         select(
@@ -46,7 +46,18 @@ def describe(tx: Tx, study: Record, address: str) -> dict[str, Any]:
         ).where(participants.c.study_id == study.id)
     )
     link = f"{address.rstrip('/')}/study/{study.slug}"
-    settings = ("name", "slug", "state", "quota", "checks", "code", "redirect", "needs_id", "consent", "licence")
+    settings = (
+        "name",
+        "slug",
+        "state",
+        "quota",
+        "checks",
+        "code",
+        "redirect",
+        "needs_id",
+        "consent",
+        "licence",
+    )
     return {
         **{name: getattr(study, name) for name in settings},
         "collection": collection.name,

@@ -14,6 +14,7 @@ from game.players.standing import GOOD_TRUST
 from game.storage.database import Database, Record, Tx
 from game.storage.tables import collection_pairs, collections, judgments, pairs, players, stories
 from game.studies.tables import study_queue, study_turns
+from nlp_modules.module import LEVELS
 
 HOLD = timedelta(minutes=5)
 SPARE = 2
@@ -21,7 +22,8 @@ SPARE = 2
 LONG_STORY = 200
 """Characters. A participant who has read a longer story gets its other pairs next."""
 
-VISIBLE = ARRIVED & ~pairs.c.hidden & (stories.c.status == "public")
+# Participants get pairs of every level. The pairs of a rule that an admin has blocked are above them all.
+VISIBLE = ARRIVED & ~pairs.c.hidden & (stories.c.status == "public") & (pairs.c.level <= LEVELS[-1])
 
 _HELD = (
     select(func.count())
@@ -62,12 +64,13 @@ _STARTER_CHECKS = (
     .where(pairs.c.gold_source == "starter", VISIBLE, _UNSEEN)
     .order_by(pairs.c.id)
 )
+_own = study_turns.alias("own")
 _SKIPPED = (
     select(pairs.c.id)
-    .select_from(study_turns.join(pairs).join(stories))
-    .where(study_turns.c.participant_id == bindparam("participant"), study_turns.c.answer == "skip")
-    .where(VISIBLE, pairs.c.priority > 0)
-    .order_by(study_turns.c.number)
+    .select_from(_own.join(pairs).join(stories))
+    .where(_own.c.participant_id == bindparam("participant"), _own.c.answer == "skip")
+    .where(VISIBLE, pairs.c.priority > 0, pairs.c.votes_wanted + SPARE > _VOICES + _HELD)
+    .order_by(_own.c.number)
     .limit(1)
 )
 _REDRAW = study_queue.update().where(study_queue.c.pair_id == bindparam("pair"))
@@ -82,7 +85,7 @@ def next_pair(tx: Tx, study: Record, participant: Record, story_id: int | None) 
     found = (
         tx.first(_SHARED, spare=0, **who)
         or tx.first(_SHARED, spare=SPARE, **who)
-        or tx.first(_SKIPPED, participant=participant.id)
+        or tx.first(_SKIPPED, participant=participant.id, **who)
     )
     return found.id if found else None
 
@@ -91,7 +94,9 @@ def next_check(tx: Tx, study: Record, participant: Record) -> int | None:
     """One of the collection's own if there is any, since it looks like the rest; or else a starter check."""
     # Each answer is equally likely, so that no one answer passes.
     for gold in tx.rng.sample(VERDICTS, len(VERDICTS)):
-        if own := tx.first(_OWN_CHECK, collection=study.collection_id, player=participant.player_id, gold=gold):
+        if own := tx.first(
+            _OWN_CHECK, collection=study.collection_id, player=participant.player_id, gold=gold
+        ):
             return int(own.id)
     starters = tx.column(_STARTER_CHECKS, player=participant.player_id)
     return tx.rng.choice(starters) if starters else None

@@ -14,13 +14,15 @@ from game.dataset.premises import TOLD_ON, dateline
 from game.errors import Conflict, NotFound
 from game.play import judging, rewards
 from game.storage.database import Record, Tx
-from game.storage.tables import judgments, pairs, players, stories, withdrawals
+from game.storage.tables import pairs, players, stories
 from game.studies import queue
 from game.studies.tables import participants, study_turns
 
 _TURNS = (
     select(study_turns, pairs.c.text, pairs.c.story_id, stories.c.text.label("premise"), TOLD_ON)
-    .add_columns(queue.VISIBLE.label("visible"), ((pairs.c.priority > 0) | pairs.c.gold.is_not(None)).label("useful"))
+    .add_columns(
+        queue.VISIBLE.label("visible"), ((pairs.c.priority > 0) | pairs.c.gold.is_not(None)).label("useful")
+    )
     .select_from(study_turns.join(pairs).join(stories))
 )
 _LATEST = (
@@ -28,7 +30,17 @@ _LATEST = (
     .order_by(study_turns.c.number.desc())
     .limit(2)
 )
-_TURN = _TURNS.where(study_turns.c.player_id == bindparam("player"), study_turns.c.pair_id == bindparam("pair"))
+_TURN = _TURNS.where(
+    study_turns.c.player_id == bindparam("player"), study_turns.c.pair_id == bindparam("pair")
+)
+
+
+def begin(tx: Tx, study: Record, participant: Record) -> dict[str, Any]:
+    """A code is for work done. With none to give, this refusal undoes the enrolment."""
+    view = resume(tx, study, participant)
+    if view["end"]:
+        raise Conflict("This study has no work left for you, so nothing about you has been stored.")
+    return view
 
 
 def resume(tx: Tx, study: Record, participant: Record) -> dict[str, Any]:
@@ -55,10 +67,7 @@ def answer(tx: Tx, study: Record, participant: Record, pair_id: int, choice: str
         tx.update(study_turns, turn.id, answer=choice)
     else:
         pair = tx.get(pairs, pair_id)
-        judgment_id = tx.insert(
-            judgments, pair_id=pair_id, player_id=participant.player_id, verdict=choice, created_at=tx.now
-        )
-        judging.check(tx, tx.get(players, participant.player_id), pair, choice)
+        judgment_id, _ = judging.record(tx, tx.get(players, participant.player_id), pair, choice)
         rewards.review(tx, pair, judgment_id)
         passed = None if pair.gold is None else choice == pair.gold
         tx.update(study_turns, turn.id, answer=choice, judgment_id=judgment_id, passed=passed)
@@ -76,8 +85,7 @@ def undo(tx: Tx, study: Record, participant: Record, pair_id: int) -> dict[str, 
             raise Conflict("Only your last answer can be taken back.")
         _drop(tx, latest[0])
         if turn.judgment_id is not None:
-            tx.insert(withdrawals, judgment_id=turn.judgment_id, created_at=tx.now)
-            rewards.review(tx, tx.get(pairs, pair_id))
+            judging.retract(tx, turn)
         _count(tx, participant, turn, -1)
         tx.update(study_turns, turn.id, answer=None, judgment_id=None, passed=None, undone=True)
     return _view(tx, study, participant.id)
@@ -95,7 +103,8 @@ def _advance(tx: Tx, study: Record, participant_id: int) -> None:
     else:
         if _check_is_due(tx, study, participant):
             pair_id = queue.next_check(tx, study, participant) or pair_id
-        return _put(tx, participant, pair_id, last.number + 1 if last else 1)
+        _put(tx, participant, pair_id, last.number + 1 if last else 1)
+        return
     tx.update(participants, participant_id, finished_at=tx.now, ending=ending)
 
 
@@ -158,5 +167,10 @@ def _view(tx: Tx, study: Record, participant_id: int) -> dict[str, Any]:
         return view | {"end": {"reason": participant.ending, "code": study.code, "redirect": study.redirect}}
     latest = tx.all(_LATEST, participant=participant_id)
     turn = latest[0]
-    question = {"id": turn.pair_id, "text": turn.text, "premise": turn.premise, "dateline": dateline(turn.told_on)}
+    question = {
+        "id": turn.pair_id,
+        "text": turn.text,
+        "premise": turn.premise,
+        "dateline": dateline(turn.told_on),
+    }
     return view | {"next": question, "undo": _undoable(participant, latest)}

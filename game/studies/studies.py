@@ -71,7 +71,9 @@ def create(database: Database, plan: Plan, licence: str) -> Record:
     return study
 
 
-def change(database: Database, study: Record, *, state: State | None = None, votes: int | None = None) -> None:
+def change(
+    database: Database, study: Record, *, state: State | None = None, votes: int | None = None
+) -> None:
     if votes is not None:
         labels.want_votes(database, study.collection_id, votes)
     if state is not None:

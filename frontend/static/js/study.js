@@ -131,7 +131,7 @@ onClick("#copy", async () => {
 });
 $("#consent")?.addEventListener("submit", (event) => {
   event.preventDefault();
-  const refused = (error) => ($("#consent .problem").textContent = error.message);
+  const refused = (error) => (error.status === 409 ? leave(error.message) : ($("#consent .problem").textContent = error.message));
   whileBusy($("#consent button"), () => agree(event.target).catch(refused));
 });
 

@@ -116,11 +116,13 @@ def test_skipping_never_earns_the_code(study, invite):
     assert guest.finish().state["end"]["reason"] == "quota"
 
 
-def test_the_code_is_given_when_the_pairs_run_out(ids, new_study, invite):
+def test_the_code_is_given_when_the_pairs_run_out_but_not_for_nothing(ids, new_study, invite, database):
     study = new_study(quota=50, votes=1)
-    for done in (8, 0):
-        state = invite(study).agree().finish().state
-        assert (state["done"], state["end"]["reason"]) == (done, "ran out")
+    state = invite(study).agree().finish().state
+    assert (state["done"], state["end"]["reason"]) == (8, "ran out")
+    before = rows(database, players), rows(database, participants)
+    assert "no work left" in invite(study, "late").post("consent", 409, consent=True).text
+    assert (rows(database, players), rows(database, participants)) == before
 
 
 def test_a_careless_participant_finishes_and_is_found_out(database, new_study, invite, researcher):
@@ -144,21 +146,24 @@ def test_pausing_keeps_newcomers_out_and_closing_gives_the_code(study, invite, r
     assert away.post("resume").json()["end"]["code"] == "BAKER221"
 
 
-def test_a_pair_that_is_hidden_meanwhile_is_replaced(study, invite, database):
+@pytest.mark.parametrize("removal", [{"hidden": True}, {"level": 99}])
+def test_a_pair_that_is_hidden_or_blocked_meanwhile_is_replaced(study, invite, database, removal):
     guest = invite(study).agree()
     hidden = guest.asked
     with database.write() as tx:
-        tx.update(pairs, hidden, hidden=True)
+        tx.update(pairs, hidden, **removal)
     guest.post("resume")
     assert hidden not in guest.finish().seen
 
 
 def test_outside_ids_are_in_the_roll_as_text_and_in_no_export(study, invite, researcher):
-    invite(study, "=cmd|secret").agree(outside_session="secret-session").finish()
+    invite(study, "=cmd|p4471x").agree(outside_session="p4471x-session").finish()
     (entry,) = roll(researcher, study)
-    assert (entry["outside_id"], entry["completed"], entry["verdicts"]) == ("'=cmd|secret", "True", "5")
-    exports = [researcher.http.get(f"/api/research/export?{how}").text for how in ("all=true", "format=judgments")]
-    assert entry["worker"] in exports[1] and "secret" not in "".join(exports)
+    assert (entry["outside_id"], entry["completed"], entry["verdicts"]) == ("'=cmd|p4471x", "True", "5")
+    exports = [
+        researcher.http.get(f"/api/research/export?{how}").text for how in ("all=true", "format=judgments")
+    ]
+    assert entry["worker"] in exports[1] and "p4471x" not in "".join(exports)
 
 
 def test_withdrawing_erases_the_id_and_the_votes(ids, new_study, invite, database):

@@ -26,9 +26,15 @@ def test_a_lab_gives_every_pair_its_votes_evenly(database, new_study, invite, re
         invite(study).agree().finish()
         assert max(cast := votes_on(database, ids)) - min(cast) <= 1
     assert cast == [votes] * 6
-    assert {(pair.status, pair.label) for pair in rows(database, pairs, pairs.c.id.in_(ids))} == {("settled", TRUTH)}
+    assert {(pair.status, pair.label) for pair in rows(database, pairs, pairs.c.id.in_(ids))} == {
+        ("settled", TRUTH)
+    }
     shown = researcher.get(f"/api/research/studies/{study['slug']}")
-    assert (shown["finished"], shown["progress"]["pairs_done"], shown["progress"]["votes"]) == (2 * votes, 6, 6 * votes)
+    assert (shown["finished"], shown["progress"]["pairs_done"], shown["progress"]["votes"]) == (
+        2 * votes,
+        6,
+        6 * votes,
+    )
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -57,7 +63,7 @@ def test_more_votes_and_later_imports_reach_the_study(database, new_study, invit
     invite(study).agree().finish()
     researcher.post(f"/api/research/studies/{study['slug']}", {"votes": 2})
     ids += collect(database, 2)
-    for _ in range(3):
+    for _ in range(2):
         invite(study).agree().finish()
     assert votes_on(database, ids) == [2] * 4
 
