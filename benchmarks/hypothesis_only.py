@@ -1,4 +1,4 @@
-"""How well the label can be guessed from the hypothesis's words alone. Needs the `bench` extra.
+"""How well the label can be guessed from the hypothesis's words alone.
 
 python -m benchmarks.hypothesis_only PAIRS.jsonl
 """
@@ -9,13 +9,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GroupKFold, cross_val_score
-from sklearn.naive_bayes import MultinomialNB
-from sklearn.pipeline import make_pipeline
-
-FOLDS = 5
+from game.exporting.baseline import FOLDS, hypothesis_only
 
 
 def hints(pairs, label, share):
@@ -37,12 +31,12 @@ if __name__ == "__main__":
     hypotheses, labels, stories = (
         [pair[field] for pair in pairs] for field in ("hypothesis", "expected", "text")
     )
-    majority = max(Counter(labels).values()) / len(labels)
-    print(f"{len(pairs)} pairs, majority class {majority:.3f}, {FOLDS} folds split by story")
-    for classifier in (LogisticRegression(max_iter=1000), MultinomialNB()):
-        model = make_pipeline(CountVectorizer(token_pattern=r"\w+"), classifier)
-        accuracy = cross_val_score(model, hypotheses, labels, groups=stories, cv=GroupKFold(FOLDS)).mean()
-        print(f"{type(classifier).__name__}: {accuracy:.3f}, {100 * (accuracy - majority):+.1f} points")
+    baseline = hypothesis_only(hypotheses, labels, stories)
+    if baseline is None:
+        sys.exit("Too few pairs, stories or labels to measure.")
+    print(f"{len(pairs)} pairs, majority class {baseline.majority:.3f}, {FOLDS} folds split by story")
+    for name, accuracy in baseline.accuracies.items():
+        print(f"{name}: {accuracy:.3f}, {100 * (accuracy - baseline.majority):+.1f} points")
     with_not = Counter(pair["expected"] for pair in pairs if " not " in pair["hypothesis"])
     print(
         'Share with "not":',

@@ -1,59 +1,105 @@
 """`deerstalker export`."""
 
-import os
 import sys
-from collections.abc import Iterable
+from codecs import BOM_UTF8
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from game.exporting.formats import Format
+from game.cli.opening import opened_database
+from game.exporting.formats import Format, Labels
+from game.exporting.splits import Split
 from nlp_modules.errors import DeerstalkerError
+
+if TYPE_CHECKING:
+    from game.exporting.export import Export
+
+
+def _filter(name: str, text: str, **more: Any) -> Any:
+    return typer.Option(name, help=text, rich_help_panel="Which pairs", show_default=False, **more)
 
 
 def export(
-    form: Annotated[Format, typer.Option("--format", help="Pairs, or single judgments.")] = Format.JSONL,
-    everything: Annotated[bool, typer.Option("--all", help="Every pair, not only settled ones.")] = False,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write here, not to stdout.")] = None,
+    form: Annotated[
+        Format | None,
+        typer.Option("--format", case_sensitive=False, help="By default what -o suggests, or else jsonl."),
+    ] = None,
+    output: Annotated[
+        str | None, typer.Option("--output", "-o", metavar="PATH", help="Write here, not to stdout.")
+    ] = None,
+    card: Annotated[Path | None, typer.Option(help="Also write the dataset card here.")] = None,
+    labels: Annotated[
+        Labels | None,
+        typer.Option(case_sensitive=False, help="Two-way joins neutral and contradiction as not_entailment."),
+    ] = None,
+    everything: Annotated[bool, _filter("--all", "Every pair, not only settled ones.")] = False,
+    collection: Annotated[
+        list[str] | None, _filter("--collection", "In this collection. Repeat for more.")
+    ] = None,
+    module: Annotated[
+        list[str] | None, _filter("--module", "With a step by one of these modules: a,b.")
+    ] = None,
+    min_votes: Annotated[int, _filter("--min-votes", "With at least this many votes.")] = 0,
+    min_confidence: Annotated[float, _filter("--min-confidence", "At least this sure, from 0 to 1.")] = 0.0,
+    since: Annotated[str | None, _filter("--since", "Made on or after this day.", metavar="DATE")] = None,
+    until: Annotated[str | None, _filter("--until", "Made on or before this day.", metavar="DATE")] = None,
+    hard: Annotated[bool, _filter("--hard", "Those that Lestrade, an NLI model, gets wrong.")] = False,
+    split: Annotated[Split | None, _filter("--split", "In this split.", case_sensitive=False)] = None,
+    balance: Annotated[bool, _filter("--balance", "As many of each label, in each split.")] = False,
 ) -> None:
-    """Write the collected data as JSON Lines."""
-    from game.exporting.export import census, lines
+    """Write the collected data as a dataset."""
+    from game.exporting import targets
+    from game.exporting.export import snapshot
+    from game.exporting.selection import Selection
     from game.settings import load_settings
-    from game.storage.database import Database
 
-    database = Database(load_settings().database_url)
-    if output is not None and database.is_stored_in(output):
-        raise DeerstalkerError(f"{output} is the game's database. Choose another --output.")
-    with database.read() as tx:
-        encoded = (line.encode() for line in lines(tx, form, everything=everything))
-        if output is None:
-            sys.stdout.buffer.writelines(encoded)
-            sys.stdout.flush()
-        else:
-            _write(output, encoded)
-        if form is Format.JSONL and not everything:
-            counts = census(tx)
-            kept = counts.pop(None, 0)
-            left_out = ", ".join(f"{count} {reason}" for reason, count in counts.most_common()) or "none"
-            typer.echo(f"Settled pairs: {kept}. Left out: {left_out}. --all writes every pair.", err=True)
-    database.close()
+    target = None if output in (None, "-") else Path(str(output)).expanduser()
+    form = targets.format_for(str(output), form) if target else form or Format.JSONL
+    if form is Format.HF and target is None:
+        raise DeerstalkerError("The hf format is a folder. Name it with -o, or name a .zip file.")
+    if card and target and card.resolve() == target.resolve():
+        raise DeerstalkerError("--card and --output name the same file.")
+    selection = Selection(
+        everything=everything,
+        collections=tuple(collection or ()),
+        modules=tuple(name for names in module or () for name in names.split(",") if name.strip()),
+        min_votes=min_votes,
+        min_confidence=min_confidence,
+        labels=labels,
+        hard=hard,
+        split=split,
+        balance=balance,
+    ).between(since, until)
+    with opened_database() as database:
+        for path in filter(None, (target, card)):
+            if database.is_stored_in(Path(str(path).removesuffix("-wal").removesuffix("-shm"))):
+                raise DeerstalkerError(f"{path} is the game's database. Choose another file.")
+        with snapshot(database, form, selection, load_settings().licence) as data:
+            _write(data, target)
+            if card:
+                from game.exporting.card import card_of
+
+                targets.write_file(card, [card_of(data)])
+            typer.echo("\n".join(data.summary()), err=True)
+    if target and (caution := targets.misnamed(target, form)):
+        typer.echo(caution, err=True)
 
 
-def _write(target: Path, lines: Iterable[bytes]) -> None:
-    """Replace a file only once its successor is whole. A pipe or a device is simply written to."""
-    try:
-        if target.exists() and not target.is_file():
-            with target.open("wb") as stream:
-                stream.writelines(lines)
-            return
-        real = target.resolve()
-        partial = real.with_name(f".{real.name}.{os.getpid()}.part")
-        try:
-            with partial.open("wb") as file:
-                file.writelines(lines)
-            partial.replace(real)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise DeerstalkerError(f"Cannot write {target}: {error.strerror}.") from error
+def _write(data: "Export", target: Path | None) -> None:
+    from game.exporting import targets
+
+    if target is None:
+        # Programs read a pipe, and only Excel wants the byte order mark.
+        sys.stdout.buffer.writelines(chunk.removeprefix(BOM_UTF8) for chunk in data.chunks())
+        sys.stdout.flush()
+    elif data.format is Format.HF and target.suffix.lower() != ".zip":
+        from game.exporting.hub import files
+
+        targets.write_folder(target, files(data))
+    elif data.format is Format.JUDGMENTS and target.suffix.lower() == ".csv":
+        from game.exporting.writers import judgment_rows
+
+        targets.write_file(target, judgment_rows(data))
+    else:
+        targets.write_file(target, data.chunks())

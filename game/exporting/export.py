@@ -1,94 +1,190 @@
-"""The collected data as JSON Lines: pairs with their labels, or the judgments one by one."""
+"""One snapshot of the chosen pairs, read a batch at a time."""
 
-import json
-from collections import Counter
-from collections.abc import Iterator
-from itertools import groupby
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from math import log2
+from pkgutil import resolve_name
 from typing import Any
 
-from sqlalchemy import case, func, select
+from sqlalchemy import exists, func, select
 
 from game.dataset.premises import TOLD_ON, premise
 from game.dataset.votes import VERDICTS, votes
-from game.exporting.formats import Format
-from game.storage.database import Record, Tx
-from game.storage.tables import judgments, pairs, players, stories
+from game.exporting.census import census
+from game.exporting.formats import SPECS, Format, Labels
+from game.exporting.selection import CLASSES, PAIRS, TWO_WAY, WITHHELD, Reason, Selection
+from game.exporting.splits import public_family, split_of
+from game.play import rewards
+from game.storage.database import Database, Record, Tx
+from game.storage.tables import collection_pairs, collection_stories, collections, judgments, pairs, stories
 
-BATCH = 1000
-# Legal in JSON, but many readers of lines break at them.
-LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+BATCH = 500
+STALE_AT_A_TIME = 100
 
-_WITHHELD = (stories.c.status != "public") | pairs.c.hidden
-_LEFT_OUT = case(
-    (_WITHHELD, "withheld by moderation"),
-    (pairs.c.source == "starter", "model-labelled checks"),
-    (pairs.c.status == "open", "still open"),
-    (pairs.c.status == "disputed", "disputed"),
-    (pairs.c.label == "nonsense", "nonsense"),
+Pair = dict[str, Any]
+"""One line of the JSON Lines export; the other formats are made from it."""
+
+
+class Export:
+    def __init__(self, tx: Tx, form: Format, selection: Selection, licence: str) -> None:
+        self.tx, self.format, self.licence = tx, form, licence
+        self.selection = selection.for_format(form).checked(tx)
+        self.census = census(tx, self.selection)
+        self.classes = CLASSES[self.selection.labels or Labels.THREE_WAY]
+        self.remarks: Counter[str] = Counter()
+        """What a writer had to do to fit its format, and how often."""
+
+    def chunks(self) -> Iterator[bytes]:
+        written: Iterator[bytes] = resolve_name(f"{__package__}.{SPECS[self.format].writer}")(self)
+        return written
+
+    def batches(self) -> Iterator[list[Pair]]:
+        selection = self.selection
+        chosen = (
+            select(
+                *(pairs.c[name] for name in _COLUMNS),
+                selection.label.label("label"),
+                selection.confidence.label("confidence"),
+                stories.c.text.label("story"),
+                stories.c.family,
+                stories.c.language,
+                TOLD_ON,
+                WITHHELD.label("withheld"),
+            )
+            .select_from(PAIRS)
+            .where(selection.kept)
+            .order_by(pairs.c.id)
+            .execution_options(yield_per=BATCH)
+        )
+        keeps = self.census.sieve()
+        for found in self.tx.connection.execute(chosen).partitions():
+            batch = [
+                pair
+                for pair in found
+                if keeps((split_of(pair.family), pair.label if pair.status == "settled" else None))
+            ]
+            if batch:
+                cast, origins = self._votes(batch), self._origins(batch)
+                yield [self._pair(pair, cast[pair.id], origins[pair.id]) for pair in batch]
+
+    def named(self, label: Any) -> Any:
+        """A verdict as this export's labels have it."""
+        return TWO_WAY.get(label, label) if self.selection.labels is Labels.TWO_WAY else label
+
+    def summary(self) -> list[str]:
+        left_out = self.census.left_out
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in left_out.most_common()) or "none"
+        return [
+            f"{SPECS[self.format].title}. Pairs kept: {self.census.kept:,}. Left out: {reasons}.",
+            *(advice for reason, advice in ADVICE.items() if reason in left_out),
+            *(f"{remark}: {count:,}." for remark, count in self.remarks.items()),
+        ]
+
+    def _votes(self, batch: Sequence[Record]) -> dict[int, dict[str, int]]:
+        cast = (
+            votes(judgments.c.pair_id, judgments.c.verdict, func.count())
+            .where(judgments.c.pair_id.in_([pair.id for pair in batch]))
+            .group_by(judgments.c.pair_id, judgments.c.verdict)
+        )
+        counts: dict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(VERDICTS, 0))
+        for pair_id, verdict, count in self.tx.all(cast):
+            counts[pair_id][verdict] = count
+        return counts
+
+    def _origins(self, batch: Sequence[Record]) -> dict[int, list[dict[str, Any]]]:
+        """Each pair's collections, with the ids that it and its story had in the imported files."""
+        its_story = (collection_stories.c.collection_id == collections.c.id) & (
+            collection_stories.c.story_id == pairs.c.story_id
+        )
+        found = (
+            select(
+                pairs.c.id,
+                collections.c.name,
+                collection_pairs.c.source_id,
+                collection_stories.c.source_id,
+                collections.c.licence,
+            )
+            .select_from(
+                pairs.join(collection_pairs).join(collections).outerjoin(collection_stories, its_story)
+            )
+            .where(pairs.c.id.in_([pair.id for pair in batch]))
+            .order_by(collections.c.name)
+        )
+        origins: dict[int, list[dict[str, Any]]] = defaultdict(list)
+        for pair_id, name, own_id, story_id, licence in self.tx.all(found):
+            origins[pair_id].append(
+                {"collection": name, "id": own_id, "story_id": story_id, "licence": licence}
+            )
+        return origins
+
+    def _pair(self, pair: Record, cast: dict[str, int], origins: list[dict[str, Any]]) -> Pair:
+        counts = [cast[label] for label in CLASSES[Labels.THREE_WAY]]
+        total = sum(counts)
+        shares = [count / total for count in counts] if total else None
+        return {
+            "id": pair.id,
+            "story_id": pair.story_id,
+            "premise": premise(pair.story, pair.told_on),
+            "hypothesis": pair.text,
+            "label": pair.label,
+            "confidence": _rounded(pair.confidence),
+            "status": pair.status,
+            "settled_by": (pair.settled_by or "votes") if pair.status == "settled" else None,
+            "votes": cast,
+            "distribution": pair.distribution
+            and dict(zip(VERDICTS, map(_rounded, pair.distribution), strict=True)),
+            "label_count": counts,
+            "label_dist": shares,
+            "entropy": shares and _rounded(sum(share * log2(1 / share) for share in shares if share)),
+            "split": split_of(pair.family).value,
+            "family": public_family(pair.family),
+            "collections": [origin["collection"] for origin in origins],
+            "source_ids": origins,
+            "source": "model-labelled check" if pair.source == "starter" else pair.source,
+            "expected": self.named(pair.expected),
+            "modules": [step["module"] for step in pair.steps],
+            "steps": pair.steps,
+            "score": pair.score,
+            "settings_version": pair.rules_version,
+            "created": pair.created_at.date().isoformat(),  # the hour could point to a player
+            "language": pair.language,
+            "lestrade": self.named(pair.lestrade),
+            "withheld": bool(pair.withheld),
+            "licence": self.licence,
+        }
+
+
+ADVICE = {
+    Reason.UNHEARD: "Lestrade gives his opinions while the game is served.",
+    Reason.TWO_WAY_ONLY: "Two-way labels would keep the pairs that have no other.",
+}
+_COLUMNS = (
+    *("id", "story_id", "text", "status", "settled_by", "distribution", "source", "expected", "steps"),
+    *("score", "rules_version", "created_at", "lestrade"),
 )
 
 
-def lines(tx: Tx, form: Format, *, everything: bool) -> Iterator[str]:
-    rows = _judgments(tx, everything) if form is Format.JUDGMENTS else _pairs(tx, everything)
-    for row in rows:
-        yield json.dumps(row, ensure_ascii=False).translate(LINE_BREAKS) + "\n"
+def gold(pair: Pair) -> str | None:
+    """For formats with no status: an unsettled pair's likeliest verdict must not pass for its label."""
+    return pair["label"] if pair["status"] == "settled" else None
 
 
-def census(tx: Tx) -> Counter[str | None]:
-    """How many pairs a default export leaves out for each reason; under None, how many it holds."""
-    reasons = select(_LEFT_OUT.label("reason")).select_from(pairs.join(stories)).subquery()
-    counts = tx.all(select(reasons.c.reason, func.count().label("pairs")).group_by(reasons.c.reason))
-    return Counter({row.reason: row.pairs for row in counts})
+@contextmanager
+def snapshot(database: Database, form: Format, selection: Selection, licence: str) -> Iterator[Export]:
+    _weigh_stale(database)
+    with database.read() as tx:
+        yield Export(tx, form, selection, licence)
 
 
-def _pairs(tx: Tx, everything: bool) -> Iterator[dict[str, Any]]:
-    chosen = (
-        select(pairs, stories.c.text.label("story"), TOLD_ON, stories.c.language, _WITHHELD.label("withheld"))
-        .join(stories)
-        .order_by(pairs.c.id)
-        .limit(BATCH)
-    )
-    if not everything:
-        chosen = chosen.where(_LEFT_OUT.is_(None))
-    last = 0
-    while batch := tx.all(chosen.where(pairs.c.id > last)):
-        last = batch[-1].id
-        cast = votes(judgments.c.pair_id, judgments.c.verdict).where(
-            judgments.c.pair_id.between(batch[0].id, last)
-        )
-        by_pair = groupby(tx.all(cast.order_by(judgments.c.pair_id)), key=lambda vote: vote.pair_id)
-        counts = {pair_id: Counter(vote.verdict for vote in group) for pair_id, group in by_pair}
-        for pair in batch:
-            yield _pair(pair, counts.get(pair.id, Counter()))
+def _weigh_stale(database: Database) -> None:
+    """A server does this in the background, but there may be none, or it may be behind."""
+    with database.read() as tx:
+        behind = tx.scalar(select(exists().where(pairs.c.stale)))
+    while behind:
+        with database.write() as tx:
+            behind = rewards.review_stale(tx, STALE_AT_A_TIME)
 
 
-def _pair(pair: Record, counts: Counter[str]) -> dict[str, Any]:
-    return {
-        "id": pair.id,
-        "story_id": pair.story_id,
-        "premise": premise(pair.story, pair.told_on),
-        "hypothesis": pair.text,
-        "label": pair.label,
-        "confidence": pair.confidence and round(pair.confidence, 4),
-        "status": pair.status,
-        "votes": {verdict: counts[verdict] for verdict in VERDICTS},
-        "expected": pair.expected,
-        "modules": [step["module"] for step in pair.steps],
-        "steps": pair.steps,
-        "score": pair.score,
-        "source": "model-labelled check" if pair.source == "starter" else pair.source,
-        "language": pair.language,
-        "lestrade": pair.lestrade,
-        "withheld": bool(pair.withheld),
-    }
-
-
-def _judgments(tx: Tx, everything: bool) -> Iterator[dict[str, Any]]:
-    cast = votes(judgments.c.pair_id, players.c.pseudonym, judgments.c.verdict, judgments.c.echo)
-    if not everything:
-        cast = cast.join(pairs, pairs.c.id == judgments.c.pair_id).join(
-            stories, stories.c.id == pairs.c.story_id
-        )
-        cast = cast.where(~_WITHHELD)
-    for vote in tx.connection.execute(cast.order_by(judgments.c.id).execution_options(yield_per=BATCH)):
-        yield {"item": vote.pair_id, "worker": vote.pseudonym, "label": vote.verdict, "echo": vote.echo}
+def _rounded(value: float | None) -> float | None:
+    return value and round(value, 4)

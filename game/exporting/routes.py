@@ -1,39 +1,106 @@
-"""The researcher's door: what has been collected, and the export as a download."""
+"""The export page, and its downloads."""
 
-from collections.abc import Iterator
-from itertools import islice
+from typing import Annotated, Any
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, model_validator
 
-from game.exporting import export
-from game.exporting.formats import Format
+from game.dataset import collections
+from game.errors import Refusal
+from game.exporting import downloads
+from game.exporting.census import Census, census
+from game.exporting.export import ADVICE
+from game.exporting.formats import SPECS, Format, Labels
+from game.exporting.selection import Selection, module_names
+from game.exporting.splits import Split
 from game.players.roles import Role
+from game.storage.database import Tx
 from game.web.context import game_of, reading
 from game.web.pages import render
 
 router = APIRouter()
 
 
-@router.get("/research", include_in_schema=False)
-def research_page(request: Request) -> Response:
+class Choices(BaseModel, extra="forbid"):
+    """The options of `deerstalker export`. A misspelt filter is refused, since it would filter nothing."""
+
+    format: Format = Format.JSONL
+    card: bool = False
+    labels: Labels | None = None
+    all: bool = False
+    collection: list[str] = []
+    module: list[str] = []
+    min_votes: int = 0
+    min_confidence: float = 0.0
+    since: str | None = None
+    until: str | None = None
+    hard: bool = False
+    split: Split | None = None
+    balance: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """A form sends its empty fields too."""
+        return {name: value for name, value in given.items() if value not in ("", [""])}
+
+    def selection(self, tx: Tx) -> Selection:
+        chosen = Selection(
+            everything=self.all,
+            collections=tuple(self.collection),
+            modules=tuple(self.module),
+            **self.model_dump(include={"labels", "min_votes", "min_confidence", "hard", "split", "balance"}),
+        )
+        return chosen.between(self.since, self.until).for_format(self.format).checked(tx)
+
+
+@router.get("/research/export", include_in_schema=False)
+def export_page(request: Request, choices: Annotated[Choices, Query()]) -> Response:
     with reading(request, Role.RESEARCHER) as (tx, player):
-        return render(request, "research.html", player, census=export.census(tx))
+        counts, problem = None, None
+        try:
+            counts = game_of(request).figures.get(tx, _census_or_refusal, choices.selection(tx))
+            if counts and isinstance(counts.value, Refusal):
+                problem = counts.value
+        except Refusal as refusal:
+            problem = refusal
+        return render(
+            request,
+            "exporting/export.html",
+            player,
+            problem.status if problem else 200,
+            choices=choices,
+            problem=problem,
+            counts=counts,
+            query=urlencode(
+                choices.model_dump(mode="json", exclude_defaults=True, exclude={"card"}), doseq=True
+            ),
+            specs=SPECS,
+            splits=list(Split),
+            advice=ADVICE,
+            collections=[collection.name for collection in collections.listed(tx)],
+            modules=module_names(),
+        )
 
 
 @router.get("/api/research/export")
-def download(
-    request: Request, format: Format = Format.JSONL, everything: bool = Query(False, alias="all")
-) -> Response:
-    with reading(request, Role.RESEARCHER):
-        pass
+def download(request: Request, choices: Annotated[Choices, Query()]) -> Response:
+    with reading(request, Role.RESEARCHER) as (tx, _):
+        selection = choices.selection(tx)
+    spec = SPECS[choices.format]
+    name, media_type = ("card.md", "text/markdown") if choices.card else (spec.file_name, spec.media_type)
+    return StreamingResponse(
+        downloads.start(game_of(request).settings, choices.format, selection, card=choices.card),
+        media_type=media_type,
+        headers={"Content-Disposition": f'attachment; filename="deerstalker-{name}"'},
+    )
 
-    def chunks() -> Iterator[str]:
-        with game_of(request).database.read() as tx:
-            lines = export.lines(tx, format, everything=everything)
-            while chunk := "".join(islice(lines, export.BATCH)):
-                yield chunk
 
-    name = "judgments" if format is Format.JUDGMENTS else "pairs"
-    headers = {"Content-Disposition": f'attachment; filename="deerstalker-{name}.jsonl"'}
-    return StreamingResponse(chunks(), media_type="application/jsonl", headers=headers)
+def _census_or_refusal(tx: Tx, selection: Selection) -> Census | Refusal:
+    """A refusal is a result too: raised in the background, it would leave the page counting for ever."""
+    try:
+        return census(tx, selection)
+    except Refusal as refusal:
+        return refusal

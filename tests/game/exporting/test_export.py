@@ -3,16 +3,20 @@ import json
 import pytest
 
 from game.exporting import export
+from game.exporting.census import census
 from game.exporting.formats import Format
-from game.storage.tables import pairs
+from game.exporting.selection import Selection
+from game.storage.tables import pairs, players
 from tests.game.support import STORY, crowd_votes, rows
 
 
+def written(database, form=Format.JSONL, everything=False):
+    with export.snapshot(database, form, Selection(everything), "CC BY 4.0") as snapshot:
+        return b"".join(snapshot.chunks())
+
+
 def exported(database, form=Format.JSONL, everything=False):
-    with database.read() as tx:
-        return [
-            json.loads(line) for line in "".join(export.lines(tx, form, everything=everything)).splitlines()
-        ]
+    return [json.loads(line) for line in written(database, form, everything).decode().splitlines()]
 
 
 def test_a_settled_pair_is_exported_with_its_votes_and_origin(holmes, new_player, database):
@@ -34,7 +38,7 @@ def test_nonsense_is_left_out_and_counted(holmes, new_player, database):
     crowd_votes(new_player, holmes.tell(), ["nonsense"] * 3)
     assert exported(database) == []
     with database.read() as tx:
-        assert export.census(tx)["nonsense"] == 1
+        assert census(tx, Selection()).left_out["nonsense"] == 1
 
 
 @pytest.mark.parametrize("batch", [7, 1000])
@@ -75,8 +79,7 @@ def test_odd_characters_stay_readable_and_on_one_line(holmes, database):
     text = "Zoë opened the old café.\u2028She sold a big cake 🎂.\nTom paid."
     holmes.tell(text)
     assert exported(database, everything=True)[-1]["premise"] == text
-    with database.read() as tx:
-        assert "Zoë" in list(export.lines(tx, Format.JSONL, everything=True))[-1]
+    assert "Zoë".encode() in written(database, everything=True)
 
 
 def test_a_researcher_downloads_the_same(holmes, new_player, database):
@@ -84,3 +87,12 @@ def test_a_researcher_downloads_the_same(holmes, new_player, database):
     researcher = new_player().become("researcher")
     download = researcher.http.get("/api/research/export?all=true").text
     assert [json.loads(line) for line in download.splitlines()] == exported(database, everything=True)
+
+
+def test_a_ban_is_weighed_though_no_server_runs(holmes, new_player, database):
+    voters = crowd_votes(new_player, holmes.tell(), ["neutral"] * 3)
+    assert len(exported(database)) == 1
+    with database.write() as tx:
+        tx.update(players, voters[0].id, state="banned")
+        tx.run(pairs.update().where(pairs.c.status == "settled").values(stale=True))
+    assert exported(database) == []

@@ -1,11 +1,11 @@
-import json
 from dataclasses import replace
 from datetime import date, datetime
 
 import pytest
 
-from game.exporting import export
+from game.exporting.export import Export
 from game.exporting.formats import Format
+from game.exporting.selection import Selection
 from game.play import lestrade
 from game.storage.tables import pairs
 from generation.results import Hypothesis, Move
@@ -50,7 +50,8 @@ def test_the_export_and_lestrade_get_the_day_in_a_dated_premise(holmes, database
     holmes.tell(STORY)
     wanted = {(f"{DATELINE} {STORY}", ON_FRIDAY), (STORY, PLAIN)}
     with database.read() as tx:
-        exported = [json.loads(line) for line in export.lines(tx, Format.JSONL, everything=True)]
+        batches = Export(tx, Format.JSONL, Selection(everything=True), "CC BY 4.0").batches()
+        exported = [pair for batch in batches for pair in batch]
     assert {(pair["premise"], pair["hypothesis"]) for pair in exported[-2:]} == wanted
     heard = []
     lestrade.consult(database, lambda asked: heard.extend(asked) or [{"neutral": 1.0}] * len(asked))

@@ -1,0 +1,172 @@
+"""The dataset card: what an export holds, how it was made, and what to credit. See data/card.md."""
+
+import heapq
+import json
+import re
+import zlib
+from collections import Counter, defaultdict
+from importlib.metadata import version
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from sqlalchemy import ColumnElement, func, select
+
+from game.dataset import collections
+from game.dataset.agreement import SEED, Agreement, agreement
+from game.dataset.crowd import Crowd
+from game.dataset.votes import votes
+from game.exporting import baseline
+from game.exporting.export import Export, Pair, gold
+from game.exporting.formats import SPECS, Format, Holds
+from game.exporting.selection import PAIRS, WITHHELD, Selection
+from game.exporting.splits import Split
+from game.exporting.targets import DATA, sealed
+from game.storage.tables import judgments, pairs
+
+BASELINE_SAMPLE = 20_000
+AGREEMENT_SAMPLE = 100_000
+HUB_LICENCES = re.compile(r"cc-by(-nc)?(-sa|-nd)?-4\.0|cc-by(-sa)?-3\.0|cc0-1\.0|mit|apache-2\.0|odc-by|odbl")
+
+Patterns = Counter[tuple[tuple[str, int], ...]]
+"""How many pairs had each tally of votes. A million votes make only some hundreds."""
+
+
+class Card:
+    """Counts the pairs as they go by, in bounded memory."""
+
+    def __init__(self, export: Export) -> None:
+        self.export = export
+        filled = {split for split, _ in export.census.cells}
+        # `datasets` refuses a split without rows.
+        self.splits = [split for split in Split if split in filled] or [Split.TRAIN]
+        self._counts: dict[str, Counter[Any]] = defaultdict(Counter)
+        self._versions: dict[str, set[str]] = defaultdict(set)
+        self._patterns = Patterns()
+        self._sample: list[tuple[int, str, str, str]] = []
+
+    def count(self, batch: list[Pair]) -> None:
+        counts = self._counts
+        for pair in batch:
+            for field in ("settled_by", "source", "language", "settings_version", "withheld"):
+                counts[field][pair[field]] += 1
+            counts["modules"].update(set(pair["modules"]))
+            counts["collections"].update(pair["collections"])
+            counts["votes"].update(pair["votes"])
+            for step in pair["steps"]:
+                self._versions[step["module"]].add(str(step.get("version", "unknown")))
+            if gold(pair) not in (None, "nonsense"):
+                self._offer(pair)
+        self._patterns += self._patterns_of(pairs.c.id.in_([pair["id"] for pair in batch]))
+
+    def render(self, fingerprint: str = "") -> bytes:
+        export, chosen = self.export, self.export.selection
+        scope = Selection(True, chosen.collections, chosen.modules, since=chosen.since, until=chosen.until)
+        credited = [
+            each for each in collections.listed(export.tx) if each.name in self._counts["collections"]
+        ]
+        sample = sorted(self._sample)
+        text = _templates.get_template("card.md").render(
+            export=export,
+            fingerprint=fingerprint,
+            selection=chosen,
+            census=export.census,
+            title=SPECS[export.format].title,
+            by_vote=chosen.holds is Holds.VOTES,
+            files={split.value: DATA[split] for split in self.splits} if export.format is Format.HF else {},
+            splits=list(Split),
+            labels=list(dict.fromkeys([*export.classes, *export.census.labels])),
+            counts=self._counts,
+            versions=self._versions,
+            collections=credited,
+            hub_licence=_hub_licence({export.licence, *(each.licence or "" for each in credited)}),
+            agreement=_agreement(self._patterns),
+            unfiltered=_agreement(self._patterns_of(scope.kept)),
+            baseline=baseline.hypothesis_only(*([row[place] for row in sample] for place in (1, 2, 3))),
+            method=baseline,
+            most_measured=AGREEMENT_SAMPLE,
+            rules=export.tx.rules,
+            day=export.tx.now.date(),
+            release=version("deerstalker"),
+        )
+        return sealed(text.encode())
+
+    def _offer(self, pair: Pair) -> None:
+        """Keep the pairs with the highest hashes: a fair sample, and the same one each time."""
+        lot = zlib.crc32(f"{pair['family']} {pair['hypothesis']}".encode())
+        keep = heapq.heappush if len(self._sample) < BASELINE_SAMPLE else heapq.heappushpop
+        keep(self._sample, (lot, pair["hypothesis"], pair["label"], pair["family"]))
+
+    def _patterns_of(self, which: ColumnElement[bool]) -> Patterns:
+        """Of the votes that docs/statistics.md counts."""
+        counted = select(pairs.c.id).select_from(PAIRS).where(which, ~WITHHELD, pairs.c.source != "starter")
+        cast = (
+            votes(judgments.c.pair_id, judgments.c.verdict, func.count())
+            .where(judgments.c.pair_id.in_(counted), ~judgments.c.echo)
+            .group_by(judgments.c.pair_id, judgments.c.verdict)
+            .order_by(judgments.c.pair_id)
+            .execution_options(yield_per=1000)
+        )
+        patterns = Patterns()
+        for _, rows in groupby(self.export.tx.connection.execute(cast), key=lambda row: row[0]):
+            tally: dict[str, int] = defaultdict(int)
+            for _, verdict, count in rows:
+                tally[self.export.named(verdict)] += count
+            patterns[tuple(sorted(tally.items()))] += 1
+        return patterns
+
+
+def card_of(export: Export) -> bytes:
+    card = Card(export)
+    for batch in export.batches():
+        card.count(batch)
+    return card.render()
+
+
+def _agreement(patterns: Patterns) -> Agreement:
+    """Of all the pairs, or of a fixed random sample where they are too many to hold."""
+    labels = sorted({label for pattern in patterns for label, _ in pattern})
+    shared = sorted(pattern for pattern in patterns if sum(count for _, count in pattern) > 1)
+    times = np.array([patterns[pattern] for pattern in shared], np.intp)
+    if times.sum() > AGREEMENT_SAMPLE:
+        times = np.random.default_rng(SEED).multivariate_hypergeometric(times, AGREEMENT_SAMPLE)
+    rows = np.array([[dict(pattern).get(label, 0) for label in labels] for pattern in shared], np.intp)
+    tallies = rows.reshape(len(shared), len(labels)).repeat(times, axis=0)
+    item, label = (places.repeat(tallies[tallies > 0]) for places in tallies.nonzero())
+    # Who cast a vote does not enter these figures.
+    return agreement(Crowd(item, np.zeros_like(item), label, range(len(tallies)), [None], labels))
+
+
+def _hub_licence(licences: set[str]) -> str:
+    """The Hub's name for the one licence that covers everything, if there is one."""
+    first, *others = {"-".join(licence.lower().split()) for licence in licences}
+    return first if not others and HUB_LICENCES.fullmatch(first) else "other"
+
+
+class _Verbatim(str):
+    """Text that is written into the card as it is."""
+
+
+def _as_text(value: object) -> str:
+    """Whatever the template prints stays text in Markdown, on one line."""
+    if isinstance(value, _Verbatim):
+        return value
+    if isinstance(value, int):
+        return f"{value:,}"
+    return re.sub(r"[\\`*\[\]<>|&~$]|(?<!\w)_+|_+(?!\w)", _escaped, " ".join(str(value).split()))
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return "".join(f"\\{character}" for character in found[0])
+
+
+_templates = Environment(
+    loader=PackageLoader(__package__, "data"),
+    finalize=_as_text,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_templates.filters["yaml"] = lambda value: _Verbatim(json.dumps(value))

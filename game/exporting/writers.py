@@ -1,0 +1,158 @@
+"""The formats that are one text file. Each writer yields UTF-8, a batch of pairs at a time."""
+
+import csv
+import io
+import json
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
+from itertools import count
+from typing import Any
+from xml.sax.saxutils import escape
+
+from sqlalchemy import case
+
+from game.dataset.votes import VERDICTS, votes
+from game.exporting.export import Export, Pair, gold
+from game.exporting.spreadsheet import guard
+from game.storage.tables import judgments, pairs, players
+
+CSV_COLUMNS = (
+    *("id", "story_id", "premise", "hypothesis", "label", "confidence", "status", "settled_by"),
+    *(f"votes_{verdict}" for verdict in VERDICTS),
+    *("entropy", "split", "family", "collections", "source", "expected", "modules", "score"),
+    *("settings_version", "created", "language", "lestrade", "withheld", "licence"),
+)
+JUDGMENT_COLUMNS = ("item", "worker", "label", "echo", "gold", "collection", "module", "source", "split")
+# Legal in JSON, but many readers of lines break at them.
+_LINE_BREAK = re.compile("[\x85\u2028\u2029]")
+_NOT_IN_TSV = re.compile("\r\n|[\0\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
+_NOT_IN_XML = re.compile("[\0-\x08\v\f\x0e-\x1f\ufffe\uffff]")
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def jsonl(export: Export) -> Iterator[bytes]:
+    return map(_json_lines, export.batches())
+
+
+def csv_rows(export: Export) -> Iterator[bytes]:
+    flat = (
+        [pair | {f"votes_{verdict}": cast for verdict, cast in pair["votes"].items()} for pair in batch]
+        for batch in export.batches()
+    )
+    return _csv(CSV_COLUMNS, flat)
+
+
+def snli(export: Export) -> Iterator[bytes]:
+    for batch in export.batches():
+        yield _json_lines(
+            {
+                "annotator_labels": [
+                    export.named(verdict)
+                    for verdict, cast in pair["votes"].items()
+                    if export.named(verdict) in export.classes
+                    for _ in range(cast)
+                ],
+                "captionID": str(pair["story_id"]),
+                "gold_label": gold(pair) or "-",
+                "pairID": str(pair["id"]),
+                "sentence1": pair["premise"],
+                "sentence2": pair["hypothesis"],
+                "split": pair["split"],
+                "settled_by": pair["settled_by"],
+            }
+            for pair in batch
+        )
+
+
+def glue(export: Export) -> Iterator[bytes]:
+    yield b"index\tsentence1\tsentence2\tlabel\n"
+    index = count()
+    for batch in export.batches():
+        lines = []
+        for pair in batch:
+            texts = _without(_NOT_IN_TSV, pair, export, "Pairs in which a tab or line break became a space")
+            lines.append("\t".join((str(next(index)), *map(guard, texts), gold(pair) or "")) + "\n")
+        yield "".join(lines).encode()
+
+
+def rte_xml(export: Export) -> Iterator[bytes]:
+    yield b'<?xml version="1.0" encoding="UTF-8"?>\n<entailment-corpus challenge="deerstalker">\n'
+    for batch in export.batches():
+        elements = []
+        for pair in batch:
+            texts = _without(
+                _NOT_IN_XML, pair, export, "Pairs in which a character that XML forbids became a space"
+            )
+            # A parser would turn a bare carriage return into a line feed.
+            text, hypothesis = (escape(each, {"\r": "&#13;"}) for each in texts)
+            answer = f' entailment="{"YES" if gold(pair) == "entailment" else "NO"}"' if gold(pair) else ""
+            elements.append(
+                f'<pair id="{pair["id"]}"{answer} task="RC">\n<t>{text}</t>\n<h>{hypothesis}</h>\n</pair>\n'
+            )
+        yield "".join(elements).encode()
+    yield b"</entailment-corpus>\n"
+
+
+def judgment_lines(export: Export) -> Iterator[bytes]:
+    return map(_json_lines, _judgments(export))
+
+
+def judgment_rows(export: Export) -> Iterator[bytes]:
+    return _csv(JUDGMENT_COLUMNS, _judgments(export))
+
+
+def _judgments(export: Export) -> Iterator[list[dict[str, Any]]]:
+    # An answer that the votes themselves gave is no independent check on them.
+    known = case((pairs.c.gold_source != "consensus", pairs.c.gold))
+    # In order of time, a story's first votes would show who told it.
+    cast = (
+        votes(judgments.c.pair_id, players.c.pseudonym, judgments.c.verdict, judgments.c.echo, known)
+        .join(pairs, pairs.c.id == judgments.c.pair_id)
+        .order_by(judgments.c.pair_id, players.c.pseudonym)
+    )
+    for batch in export.batches():
+        about = {
+            pair["id"]: {
+                "collection": pair["collections"],
+                "module": pair["modules"],
+                "source": pair["source"],
+                "split": pair["split"],
+            }
+            for pair in batch
+        }
+        found = export.tx.all(cast.where(judgments.c.pair_id.in_(about)))
+        export.remarks["Judgments"] += len(found)
+        yield [
+            {"item": item, "worker": worker, "label": export.named(verdict), "echo": echo}
+            | {"gold": export.named(answer), **about[item]}
+            for item, worker, verdict, echo, answer in found
+        ]
+
+
+def _csv(columns: tuple[str, ...], batches: Iterable[list[dict[str, Any]]]) -> Iterator[bytes]:
+    # Without the mark, Excel garbles accents.
+    yield BOM_UTF8 + f"{','.join(columns)}\r\n".encode()
+    for batch in batches:
+        text = io.StringIO()
+        rows = ([_cell(row[column]) for column in columns] for row in batch)
+        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+        yield text.getvalue().encode()
+
+
+def _json_lines(rows: Iterable[dict[str, Any]]) -> bytes:
+    text = "".join(f"{_encode(row)}\n" for row in rows)
+    return _LINE_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode()
+
+
+def _cell(value: object) -> object:
+    value = "+".join(value) if isinstance(value, list) else value
+    return guard(value) if isinstance(value, str) else value
+
+
+def _without(forbidden: re.Pattern[str], pair: Pair, export: Export, remark: str) -> list[str]:
+    texts = [pair["premise"], pair["hypothesis"]]
+    mended = [forbidden.sub(" ", text) for text in texts]
+    if mended != texts:
+        export.remarks[remark] += 1
+    return mended
