@@ -1,10 +1,11 @@
-"""Work that no request waits for: starting Watson, consulting Lestrade, weighing labels again."""
+"""Work that no request waits for: starting Watson, consulting Lestrade, weighing labels, learning."""
 
 import logging
 import threading
 from collections.abc import Callable
 from functools import partial
 
+from game.feedback.upkeep import Upkeep
 from game.play import lestrade, mysteries, rewards
 from game.play.models import load_lestrade
 from game.play.workers import Worker
@@ -27,7 +28,7 @@ class Background:
         self._stopping = threading.Event()
         self._threads = [
             threading.Thread(target=self._repeat, args=(chore,), daemon=True)
-            for chore in (self._prepare_then_consult, self._review)
+            for chore in (self._prepare_then_consult, self._review, Upkeep(game.database).step)
         ]
 
     def start(self) -> None:

@@ -1,0 +1,101 @@
+"""Store what the votes teach, and hand it to Watson as his experience."""
+
+import secrets
+from dataclasses import asdict
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import bindparam, func, select
+
+from game.feedback import rulings
+from game.feedback.evidence import run_many
+from game.feedback.parts import Part
+from game.feedback.tables import EVERY_VERSION, lessons, parts, sittings, totals
+from game.storage.database import Database, Record, Tx
+from generation.experience import Experience
+
+PINNED = 0.98
+"""The reliability of what an admin vouches for."""
+ANYWAY = timedelta(minutes=15)
+"""Retellings, hidden stories and small changes of trust do not show in the totals."""
+
+LESSONS = select(parts.c.kind, parts.c.name, lessons).join(lessons)
+_SITTING = select(sittings)
+_SUMS = (
+    select(*(func.sum(totals.c[name]) for name in ("votes", "judged", "agreed", "nonsense")))
+    .join(parts)
+    .where(totals.c.version == EVERY_VERSION, parts.c.kind == "module")
+)
+_last: dict[tuple[str, int], Experience] = {}
+
+
+def experience(tx: Tx) -> Experience:
+    """Two small queries, unless something has been learnt or ruled since the last call."""
+    sitting = tx.first(_SITTING)
+    key = (sitting.token if sitting else "", rulings.latest(tx))
+    found = _last.get(key) if sitting else None
+    if found is None:
+        found = _read(tx)
+        _last.clear()
+        _last[key] = found
+    return found
+
+
+def is_due(tx: Tx) -> bool:
+    last = tx.first(_SITTING)
+    return last is None or last.basis != _basis(tx) or tx.now - last.created_at > ANYWAY
+
+
+def learnt_at(tx: Tx) -> datetime | None:
+    last = tx.first(_SITTING)
+    return last.created_at if last else None
+
+
+def learn(database: Database) -> None:
+    """Draw every lesson afresh from the votes. Writers wait only while those that changed are stored."""
+    # NumPy is not needed to tell a story or to show a page.
+    from game.feedback.lessons import draw
+    from game.feedback.testimony import gather
+
+    with database.read() as tx:
+        begun, basis = (tx.first(_SITTING), rulings.latest(tx)), _basis(tx)
+        testimony = gather(tx)
+        ids = {Part(row.kind, row.name): row.id for row in tx.all(select(parts))}
+        before = {row.part_id: row for row in tx.all(select(lessons))}
+    drawn = draw(testimony) if testimony else {}
+    rows = [
+        _row(ids[part], asdict(lesson), before.get(ids[part]), tx.now)
+        for part, lesson in drawn.items()
+        if part in ids
+    ]
+    kept = {row["part_id"] for row in rows if (old := before.get(row["part_id"])) and old._asdict() == row}
+    with database.write() as tx:
+        if (tx.first(_SITTING), rulings.latest(tx)) != begun:
+            return  # another process or an admin came first; whatever is still due is learnt next time
+        there = set(tx.column(select(parts.c.id))) - kept
+        gone = [{"part": part_id} for part_id in before.keys() - kept]
+        run_many(tx, lessons.delete().where(lessons.c.part_id == bindparam("part")), gone)
+        run_many(tx, lessons.insert(), [row for row in rows if row["part_id"] in there])
+        tx.run(sittings.delete())
+        tx.insert(sittings, token=secrets.token_hex(8), basis=basis, created_at=tx.now)
+
+
+def _row(part_id: int, lesson: dict[str, Any], before: Record | None, now: datetime) -> dict[str, Any]:
+    newly = lesson["rejected"] and not (before and before.rejected)
+    since = now if newly else before.rejected_at if before else None
+    return {"part_id": part_id, **lesson, "rejected_at": since}
+
+
+def _basis(tx: Tx) -> str:
+    return " ".join(str(number or 0) for number in (*tx.one(_SUMS), rulings.latest(tx)))
+
+
+def _read(tx: Tx) -> Experience:
+    rows = tx.all(select(parts.c.kind, parts.c.name, lessons.c.reliability, lessons.c.rejected).join(lessons))
+    known: dict[str, dict[str, float]] = {"rule": {}, "sense": {}}
+    retired: dict[str, set[str]] = {"rule": set(), "sense": set()}
+    for kind, name, reliability, rejected in [*rows, *((*part, PINNED, False) for part in rulings.pinned(tx))]:
+        known[kind][name] = reliability
+        if rejected:
+            retired[kind].add(name)
+    return Experience(known["rule"], known["sense"], frozenset(retired["rule"]), frozenset(retired["sense"]))
