@@ -72,7 +72,9 @@ def examples(name: Name, version: Version = None, top: Top = 10, output: FormatO
 
 
 def retired(
-    show: Annotated[Shelf, typer.Option(help="Or what is near retiring, came back or is pinned.")] = "retired",
+    show: Annotated[
+        Shelf, typer.Option(help="Or what is near retiring, came back or is pinned.")
+    ] = "retired",
     top: Top = 1000,
     output: FormatOption = Format.TABLE,
 ) -> None:
@@ -135,7 +137,11 @@ def _share(share: "Share") -> str:
 
 
 def _print(
-    output: Format, found: list[Any], total: int, heads: Iterable[str] = (), rows: Iterable[Iterable[str]] = ()
+    output: Format,
+    found: list[Any],
+    total: int,
+    heads: Iterable[str] = (),
+    rows: Iterable[Iterable[str]] = (),
 ) -> None:
     if output is Format.JSONL:
         for one in found:

@@ -106,7 +106,9 @@ def _apply(tx: Tx, changes: Changes) -> None:
     before = tx.all(select(totals).where(totals.c.version.in_(versions), totals.c.part_id.in_(part_ids)))
     for row in before:
         changes[row.version, row.part_id].update(_pick(row, *_SUMS))
-    run_many(tx, totals.delete().where(_TOTAL), [{"of_version": r.version, "of_part": r.part_id} for r in before])
+    run_many(
+        tx, totals.delete().where(_TOTAL), [{"of_version": r.version, "of_part": r.part_id} for r in before]
+    )
     after = [
         {
             "version": version,

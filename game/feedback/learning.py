@@ -94,7 +94,10 @@ def _read(tx: Tx) -> Experience:
     rows = tx.all(select(parts.c.kind, parts.c.name, lessons.c.reliability, lessons.c.rejected).join(lessons))
     known: dict[str, dict[str, float]] = {"rule": {}, "sense": {}}
     retired: dict[str, set[str]] = {"rule": set(), "sense": set()}
-    for kind, name, reliability, rejected in [*rows, *((*part, PINNED, False) for part in rulings.pinned(tx))]:
+    for kind, name, reliability, rejected in [
+        *rows,
+        *((*part, PINNED, False) for part in rulings.pinned(tx)),
+    ]:
         known[kind][name] = reliability
         if rejected:
             retired[kind].add(name)

@@ -13,6 +13,7 @@ from game.feedback.testimony import Testimony
 SURE = 0.9
 """The doubt at which a rule retires, with its harshest address left out."""
 LIKELY = 0.5
+ACCEPTED = 0.85
 FEWEST_ADDRESSES = 3
 FEWEST_STORIES = 3
 ONE_PERSON = 0.75
@@ -33,8 +34,10 @@ def draw(testimony: Testimony) -> dict[Part, Lesson]:
     of_rules = _try(testimony, senses=False)
     found = _try(testimony, senses=True) | of_rules
     for rule, *senses in testimony.made_with:
-        for sense in senses if of_rules[rule].doubt < LIKELY else ():
-            found[sense] = replace(found[sense], rejected=False)  # it has a use that players accept
+        # A sense is as good as its best use, for its bad rules answer for themselves.
+        for sense in senses if of_rules[rule].reliability > ACCEPTED else ():
+            if found[sense].reliability < of_rules[rule].reliability:
+                found[sense] = replace(of_rules[rule], grounds=found[sense].grounds)
     return {part: lesson for part, lesson in found.items() if part.kind != "aside"}
 
 

@@ -61,9 +61,7 @@ def statistics_page(request: Request, asked: Annotated[Asked, Query()]) -> Respo
 def examples_page(request: Request, asked: Annotated[AskedOne, Query()]) -> Response:
     with reading(request, Role.ADMIN) as (tx, player):
         found = _one(request, tx, asked)
-    return render(
-        request, "feedback/examples.html", player, asked=asked, size=statistics.EXAMPLES, **found
-    )
+    return render(request, "feedback/examples.html", player, asked=asked, size=statistics.EXAMPLES, **found)
 
 
 @router.get("/admin/learning", include_in_schema=False)

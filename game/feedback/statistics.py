@@ -90,7 +90,9 @@ def entry(tx: Tx, part: Part) -> Entry:
 
 def by_version(tx: Tx, part: Part) -> dict[int, Shares]:
     """Latest first."""
-    own = select(totals).where(totals.c.part_id == rulings.require(tx, part), totals.c.version != EVERY_VERSION)
+    own = select(totals).where(
+        totals.c.part_id == rulings.require(tx, part), totals.c.version != EVERY_VERSION
+    )
     return {row.version: Shares.of(row) for row in tx.all(own.order_by(totals.c.version.desc()).limit(PAGE))}
 
 
@@ -144,7 +146,9 @@ def listing(tx: Tx, chosen: Select[Any], page: int = 1, size: int = PAGE) -> Lis
 def _entry(row: Record, pinned: bool) -> Entry:
     state = "pinned" if pinned else _state(row) if row.kind in ("rule", "sense") else None
     lesson = (row.reliability, row.doubt, row.grounds, row.rejected_at)
-    return Entry(row.kind, row.name, Shares.of(row), state, *lesson, _why(**row.grounds) if row.grounds else "")
+    return Entry(
+        row.kind, row.name, Shares.of(row), state, *lesson, _why(**row.grounds) if row.grounds else ""
+    )
 
 
 def _why(pairs: int, rejected: int, stories: int, addresses: int) -> str:

@@ -77,7 +77,7 @@ sittings = table(
 
 # What admins have said of a rule or sense. Only ever added to.
 rulings = table(
-    "rulings",
+    "overrulings",
     required("kind", String),
     required("name", String),
     required("action", String),  # pin, unpin or restore

@@ -20,7 +20,7 @@ from game.storage.database import Tx
 from game.storage.tables import judgments, lines, marks, pairs, players, stories
 
 LATEST = 50
-"""How many of a rule's judged pairs are heard. It bounds the work, and lets a mended rule live down its past."""
+"""How many of a rule's judged pairs are heard. It bounds the work, and lets a mended rule recover."""
 
 _PLACE = func.row_number().over(partition_by=uses.c.part_id, order_by=evidence.c.pair_id.desc())
 _RANKED = (

@@ -66,7 +66,7 @@ def upgrade() -> None:
         _required("created_at", sa.DateTime()),
     )
     _numbered(
-        "rulings",
+        "overrulings",
         _required("kind", sa.String()),
         _required("name", sa.String()),
         _required("action", sa.String()),
