@@ -14,8 +14,13 @@ from game.play.wording import gist
 from game.players.ranks import RANKS
 from game.storage import tables
 from game.storage.database import Database, Record, Tx
+from game.tuning.briefs import live_brief
+from game.tuning.version import Version
 from generation.results import Hypothesis, Study
 from nlp_modules.errors import DeerstalkerError
+
+LEVELS = (RANKS[0].level, RANKS[-1].level)
+"""A mystery is studied at both: the best of all levels would leave a beginner with only a few."""
 
 
 @cache
@@ -30,15 +35,17 @@ def stock(database: Database, study: Callable[..., Study]) -> None:
         missing = [
             entry for entry in shipped("mysteries", "mystery") if not stories.with_text(tx, entry["text"])
         ]
+        brief = live_brief(tx)
     for entry in missing:
         try:
-            # The best of all levels would leave a beginner with only a few.
-            plain, rich = (study(entry["text"], level=rank.level) for rank in (RANKS[0], RANKS[-1]))
-        except DeerstalkerError:
+            plain, rich = (study(entry["text"], level=level, **brief.options) for level in LEVELS)
+        except DeerstalkerError as error:
+            with database.write() as tx:
+                stories.note_refusal(tx, error, brief.version)
             continue  # the worker has logged why; the game goes on without it until the next start
         with database.write() as tx:
             if not stories.with_text(tx, entry["text"]):
-                _store(tx, entry["title"], entry["text"], plain, rich)
+                _store(tx, entry["title"], entry["text"], plain, rich, brief.version)
 
 
 def all_public(tx: Tx) -> list[Record]:
@@ -55,8 +62,9 @@ def of_the_day(tx: Tx) -> Record:
     return mysteries[tx.now.toordinal() % len(mysteries)]
 
 
-def _store(tx: Tx, title: str, text: str, plain: Study, rich: Study) -> None:
+def _store(tx: Tx, title: str, text: str, plain: Study, rich: Study, maker: Version) -> None:
     story = stories.add_story(tx, text, plain, title=title)
+    stories.note_mishaps(tx, story.id, rich, maker)
     novelty.remember(tx, story.id, novelty.measure(tx, text))
     checks = [check for check in shipped("checks", "check") if check["mystery"] == title]
     taken = {gist(check["hypothesis"]) for check in checks}
@@ -69,7 +77,7 @@ def _store(tx: Tx, title: str, text: str, plain: Study, rich: Study) -> None:
         entries.insert(tx.rng.randint(0, len(entries)), check)
     for entry in entries:
         if isinstance(entry, Hypothesis):
-            stories.add_hypothesis(tx, story.id, entry)
+            stories.add_hypothesis(tx, story.id, entry, maker)
         else:
             stories.add_pair(
                 tx, story.id, entry["hypothesis"], "starter", gold=entry["label"], gold_source="starter"

@@ -14,6 +14,7 @@ from game.play.transcript import transcript
 from game.play.wording import tidy
 from game.play.workers import BUSY
 from game.web.context import Body, Id, PathId, address_of, game_of, limit, reading, writing
+from nlp_modules.errors import DeerstalkerError
 
 START_SECONDS = 20
 """How long a request for an old story waits for a server that has just started."""
@@ -95,7 +96,12 @@ def _tell(request: Request, text: str, continues: int | None) -> dict[str, Any]:
     limit(request, "stories by a player", player.id)
     limit(request, "stories from an address", address_of(request))
     # No transaction is open while Watson thinks.
-    study = game_of(request).watson.call(draft.text, top=draft.top, level=draft.level, told_on=draft.told_on)
+    try:
+        study = game_of(request).watson.call(draft.text, **draft.options)
+    except DeerstalkerError as error:
+        with game_of(request).database.write() as tx:
+            stories.note_refusal(tx, error, draft.brief.version)
+        raise
     with writing(request) as (tx, player):
         return transcript(tx, player, telling.tell(tx, player, draft, study).id)
 

@@ -4,18 +4,21 @@ import hashlib
 import secrets
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from functools import cache
 from typing import Any
 
 from sqlalchemy import select
 
 from game.dataset.labels import find, priority
+from game.feedback import incidents
 from game.moderation.screening import objection
 from game.play.wording import gist
+from game.play.workers import BUSY
 from game.storage.database import Record, Tx
 from game.storage.tables import lines, pairs, stories
+from game.tuning.levels import level_of
+from game.tuning.version import Version
 from generation.results import Hypothesis, Line, Study
-from nlp_modules.module import registry
+from nlp_modules.errors import DeerstalkerError, StoryError
 from nlp_modules.time import DATED
 
 
@@ -69,22 +72,45 @@ def add_pair(tx: Tx, story_id: int, text: str, source: str, **columns: Any) -> i
     """Pairs are put to players in the order in which they were added."""
     wanted = 0.0 if "gold" in columns else priority(find([], tx.rules))
     row = {"story_id": story_id, "text": text, "source": source, "priority": wanted, "created_at": tx.now}
-    return int(tx.insert(pairs, rules_version=tx.rules.version, **row, **columns))
+    return int(tx.insert(pairs, **row | {"rules_version": tx.rules.version} | columns))
 
 
-def add_hypothesis(tx: Tx, story_id: int, hypothesis: Hypothesis) -> None:
-    add_pair(
+def add_hypothesis(tx: Tx, story_id: int, hypothesis: Hypothesis, maker: Version | None = None) -> int:
+    """`maker` is the version that Watson was given, if not the live one. Another may have come since."""
+    maker = maker or tx.in_force.live
+    steps = [asdict(step) for step in hypothesis.steps]
+    return add_pair(
         tx,
         story_id,
         hypothesis.text,
         "watson",
-        level=max((_levels().get(module, 1) for module in hypothesis.modules), default=1),
+        rules_version=maker.number,
+        level=level_of(hypothesis.text, steps, tx.in_force.over(maker.number), maker),
         clause=hypothesis.clause,
         expected=hypothesis.expected,
         score=hypothesis.score,
-        steps=[asdict(step) for step in hypothesis.steps],
+        steps=steps,
         dated=any(step.rule.startswith(DATED) for step in hypothesis.steps),
     )
+
+
+def note_mishaps(tx: Tx, story_id: int, study: Study, maker: Version) -> None:
+    """Tell the admins of each module that failed on a story, and of a story that yielded nothing."""
+    for failure in study.failures:
+        message = f"{failure.error}\n\n{failure.traceback}".strip()
+        incidents.record(
+            tx, "module", message, module=failure.module, story_id=story_id, version=maker.number
+        )
+    if not study.hypotheses:
+        incidents.record(tx, "barren", story_id=story_id, version=maker.number)
+
+
+def note_refusal(tx: Tx, error: DeerstalkerError, maker: Version) -> None:
+    """The same for a story that Watson would not or could not study. Its words are not kept."""
+    if isinstance(error, StoryError):
+        incidents.record(tx, "barren", str(error), version=maker.number)
+    elif str(error) != BUSY:
+        incidents.record(tx, "worker", str(error.__cause__ or error), version=maker.number)
 
 
 def pair_saying(tx: Tx, story_id: int, text: str) -> Record | None:
@@ -99,11 +125,6 @@ def versions(tx: Tx, story: Record) -> list[int]:
         story = tx.get(stories, story.parent_id)
         ids.append(story.id)
     return ids
-
-
-@cache
-def _levels() -> dict[str, int]:
-    return {name: module.level for name, module in registry().items()}
 
 
 def _digest(text: str) -> str:

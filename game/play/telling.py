@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from typing import Any
 
 from game.errors import Forbidden
 from game.moderation.screening import objection
@@ -12,6 +13,7 @@ from game.players.ranks import rank_at
 from game.players.standing import standing_of
 from game.storage import tables
 from game.storage.database import Record, Tx
+from game.tuning.briefs import Brief, brief_for
 from generation.results import Study
 from nlp_modules.errors import EmptyStory, StoryTooLong
 
@@ -26,24 +28,37 @@ class Draft:
 
     text: str
     level: int
-    top: int
     told_on: date
     continues: int | None
+    brief: Brief
+
+    @property
+    def top(self) -> int:
+        """Of a story that is added to, many of the best will have been asked already."""
+        return self.brief.top * (1 if self.continues is None else 2)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """For `Watson.study`, or a worker."""
+        return self.brief.options | {"top": self.top, "level": self.level, "told_on": self.told_on}
 
 
 def draft(tx: Tx, player: Record, typed: str, continues: int | None = None) -> Draft:
     """`continues` is the player's case whose story the typed sentences are added to."""
-    text, top, told_on = tidy(typed), tx.rules.pairs_a_story, tx.now.date()
+    text, told_on, before = tidy(typed), tx.now.date(), None
     if not words(text):
         raise EmptyStory
     if continues is not None:
         before = tx.get(tables.stories, cases.require(tx, player, continues).story_id)
         text = f"{before.text}{'.' if before.text[-1].isalnum() else ''} {text}"
         told_on = before.told_on or told_on  # its "yesterday" stays the same day
-        top *= 2  # many of the best will have been asked already
     if len(text) > tx.rules.story_length:
         raise StoryTooLong
-    return Draft(text, rank_at(player.points).level, top, told_on, continues)
+    kin = before
+    if kin is None and tx.in_force.rival:  # a near copy must fall to the same side of a trial
+        kin = _original(tx, novelty.measure(tx, text))
+    brief = brief_for(tx, text, kin.family if kin else None)
+    return Draft(text, rank_at(player.points).level, told_on, continues, brief)
 
 
 def tell(tx: Tx, player: Record, draft: Draft, study: Study) -> Record:
@@ -58,19 +73,25 @@ def tell(tx: Tx, player: Record, draft: Draft, study: Study) -> Record:
     if draft.continues is not None:
         parent = tx.get(tables.stories, cases.require(tx, player, draft.continues).story_id)
     measured = novelty.measure(tx, draft.text)
-    original = None
-    if parent is None and measured.nearest is not None and measured.share < A_COPY:
-        original = tx.get(tables.stories, measured.nearest)
+    original = _original(tx, measured) if parent is None else None
     story = _store(tx, player, draft, study, parent, original)
     novelty.remember(tx, story.id, measured)
-    for hypothesis in stories.unasked(tx, story, study.hypotheses)[: tx.rules.pairs_a_story]:
-        stories.add_hypothesis(tx, story.id, hypothesis)
+    for hypothesis in stories.unasked(tx, story, study.hypotheses)[: draft.brief.top]:
+        stories.add_hypothesis(tx, story.id, hypothesis, draft.brief.version)
+    stories.note_mishaps(tx, story.id, study, draft.brief.version)
 
     if story.status != "public" or original is not None:
         return _without_fee(tx, player, story)
     fee, unpaid = _fee(tx, player, story, parent, measured.share)
     ledger.pay(tx, player.id, fee, "story")
     return cases.open_case(tx, player, story, "told", fee=fee, unpaid=unpaid)
+
+
+def _original(tx: Tx, measured: novelty.Novelty) -> Record | None:
+    """The story that a text is a near copy of."""
+    if measured.nearest is None or measured.share >= A_COPY:
+        return None
+    return tx.get(tables.stories, measured.nearest)
 
 
 def _without_fee(tx: Tx, player: Record, story: Record) -> Record:

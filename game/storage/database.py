@@ -4,7 +4,7 @@ import random
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
 from importlib.resources import files
@@ -18,6 +18,7 @@ from sqlalchemy import Connection, Engine, Executable, Row, Table, bindparam, cr
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from game.tuning.rules import Rules
+from game.tuning.version import DEFAULTS, InForce, in_force
 from nlp_modules.errors import DeerstalkerError
 
 Record: TypeAlias = Row[Any]
@@ -44,7 +45,7 @@ def _update(table: Table) -> Executable:
 
 @dataclass(frozen=True, slots=True)
 class Tx:
-    """One transaction, with all else that game logic may depend on: the time, chance and the rules.
+    """One transaction, with all else that game logic may depend on: the time, chance and the settings.
 
     Building a statement costs more than running it, so those on the path of a verdict are module
     constants with bound parameters.
@@ -54,6 +55,7 @@ class Tx:
     now: datetime
     rng: random.Random
     rules: Rules
+    in_force: InForce
 
     def run(self, statement: Executable, /, **values: Any) -> None:
         self.connection.execute(statement, values)
@@ -93,7 +95,8 @@ class Database:
     ) -> None:
         self.clock = clock
         self.rng = rng or random.Random()
-        self.rules = Rules()
+        self._in_force = InForce(DEFAULTS)
+        self._overruled: dict[str, Any] = {}
         # SQLite makes a second writer poll; waiting on a lock instead wakes it at once.
         self._turn = threading.Lock()
         try:
@@ -106,17 +109,27 @@ class Database:
                 f"Cannot open the database that DEERSTALKER_DATABASE_URL names: {cause}"
             ) from error
 
+    @property
+    def rules(self) -> Rules:
+        """As the latest transaction found them. Simulations set this, to overrule values in this process."""
+        return self._rules_under(self._in_force)
+
+    @rules.setter
+    def rules(self, rules: Rules) -> None:
+        live = self._in_force.live.rules
+        self._overruled = {name: own for name, own in asdict(rules).items() if own != getattr(live, name)}
+
     @contextmanager
     def read(self) -> Iterator[Tx]:
         """One consistent snapshot, which keeps no writer waiting."""
-        with self._begin("BEGIN") as tx:
-            yield tx
+        with self._begin("BEGIN") as connection:
+            yield self._tx(connection)
 
     @contextmanager
     def write(self) -> Iterator[Tx]:
         """A transaction that is on disk when the block ends. Writers take turns."""
-        with self._turn, self._begin("BEGIN IMMEDIATE") as tx:
-            yield tx
+        with self._turn, self._begin("BEGIN IMMEDIATE") as connection:
+            yield self._tx(connection)
 
     def is_stored_in(self, path: Path) -> bool:
         return self._sqlite and path.resolve() == Path(self.engine.url.database or "").resolve()
@@ -125,18 +138,25 @@ class Database:
         self.engine.dispose()
 
     @contextmanager
-    def _begin(self, *for_sqlite: str) -> Iterator[Tx]:
+    def _begin(self, *for_sqlite: str) -> Iterator[Connection]:
         with self.engine.begin() as connection:
             for statement in for_sqlite if self._sqlite else ():
                 connection.exec_driver_sql(statement)
-            yield Tx(connection, self.clock(), self.rng, self.rules)
+            yield connection
+
+    def _tx(self, connection: Connection) -> Tx:
+        self._in_force = found = in_force(connection, self._in_force)
+        return Tx(connection, self.clock(), self.rng, self._rules_under(found), found)
+
+    def _rules_under(self, found: InForce) -> Rules:
+        return replace(found.live.rules, **self._overruled) if self._overruled else found.live.rules
 
     def _migrate(self) -> None:
         config = Config()
         config.set_main_option("script_location", str(files("migrations")).replace("%", "%%"))
         # SQLite alters a table by copying and dropping it, and the drop must not cascade.
-        with self._begin("PRAGMA foreign_keys=OFF", "BEGIN IMMEDIATE") as tx:
-            config.attributes["connection"] = tx.connection
+        with self._begin("PRAGMA foreign_keys=OFF", "BEGIN IMMEDIATE") as connection:
+            config.attributes["connection"] = connection
             try:
                 command.upgrade(config, "head")
             except CommandError as error:

@@ -1,0 +1,140 @@
+"""Have Watson study a stored story under the live settings and under a draft, and see what comes and goes."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from sqlalchemy import select
+
+from game.errors import NotFound
+from game.play import mysteries
+from game.play.wording import gist
+from game.storage.database import Record, Tx
+from game.storage.tables import pairs, stories
+from game.tuning import differences, levels
+from game.tuning.briefs import Brief, live_brief
+from game.tuning.fields import OWN_RULES
+from game.tuning.version import Version
+from generation.origins import origin
+from generation.results import Hypothesis, Study
+from nlp_modules.errors import StoryError
+from nlp_modules.module import LEVELS
+
+Known = Literal["good", "leans_good", "unjudged", "leans_bad", "bad"]
+KNOWN: dict[Known, str] = {
+    "good": "Known good",
+    "leans_good": "Leaning good",
+    "unjudged": "Not judged",
+    "leans_bad": "Leaning bad",
+    "bad": "Known bad",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Moved:
+    text: str
+    expected: str
+    rules: list[str]
+    known: Known
+
+
+@dataclass(frozen=True, slots=True)
+class Replayed:
+    text: str
+    staying: int
+    going: list[Moved]
+    coming: list[Moved]
+    failures: list[str]
+    """Of modules, under the draft."""
+
+
+@dataclass(frozen=True, slots=True)
+class Replay:
+    """All that is needed from the database, so that no transaction is open while Watson thinks."""
+
+    story: Record
+    stored: Mapping[str, Record]
+    at_levels: frozenset[int]
+    live: Brief
+    draft: Brief
+
+    def run(self, study: Callable[..., Study]) -> Replayed:
+        (before, _), (after, failures) = (self._under(brief, study) for brief in (self.live, self.draft))
+        going = [self._moved(hypothesis) for key, hypothesis in before.items() if key not in after]
+        coming = [self._moved(hypothesis) for key, hypothesis in after.items() if key not in before]
+        return Replayed(self.story.text, len(before) - len(going), going, coming, sorted(failures))
+
+    def _under(
+        self, brief: Brief, study: Callable[..., Study]
+    ) -> tuple[dict[tuple[str, str], Hypothesis], set[str]]:
+        try:
+            studies = [
+                study(self.story.text, level=level, told_on=self.story.told_on, **brief.options)
+                for level in sorted(self.at_levels)
+            ]
+        except StoryError:  # an imported premise need not be a story
+            studies = []
+        made = {(gist(one.text), one.expected): one for each in studies for one in each.hypotheses}
+        return made, {f"{one.module}: {one.error}" for each in studies for one in each.failures}
+
+    def _moved(self, hypothesis: Hypothesis) -> Moved:
+        rules = [origin(step.module, step.rule, step.relation).rule for step in hypothesis.steps]
+        pair = self.stored.get(gist(hypothesis.text))
+        return Moved(hypothesis.text, hypothesis.expected, rules, known(pair, hypothesis.expected))
+
+
+def prepare(tx: Tx, draft: Version, story_id: int) -> Replay:
+    story = tx.first(select(stories).where(stories.c.id == story_id, stories.c.status == "public"))
+    if story is None:
+        raise NotFound("That story has been withdrawn.")
+    stored = tx.all(select(pairs).where(pairs.c.story_id == story_id))
+    live = live_brief(tx)
+    return Replay(
+        story,
+        {gist(pair.text): pair for pair in stored},
+        frozenset(mysteries.LEVELS if story.title else _levels(tx, draft, list(stored))),
+        live,
+        replace(live, version=draft, top=draft.rules.pairs_a_story),
+    )
+
+
+def known(pair: Record | None, expected: str | None) -> Known:
+    """What players have made of the label that Watson expects. It leans until the pair is settled."""
+    label = pair and (pair.gold or pair.label)
+    if pair is None or label is None or (label == "not_entailment" and expected != "entailment"):
+        return "unjudged"
+    if pair.gold or pair.status == "settled":
+        return "good" if label == expected else "bad"
+    return "leans_good" if label == expected else "leans_bad"
+
+
+def _levels(tx: Tx, draft: Version, stored: list[Record]) -> tuple[int, int]:
+    """The teller's level, which the story's pairs show, so that the judged ones come up again.
+
+    It is raised where it must be for the changed modules to take part.
+    """
+    maker, watsons = levels.makers(tx), (pair for pair in stored if pair.source == "watson")
+    told_at = max(
+        (
+            maker(pair.rules_version).tuning.level_of(step["module"])
+            for pair in watsons
+            for step in pair.steps
+        ),
+        default=LEVELS[0],
+    )
+    tunings = (tx.in_force.live.tuning, draft.tuning)
+    needed = [
+        max(told_at, min(tuning.level_of(module) for tuning in tunings))
+        for module in _changed_modules(tx.in_force.live, draft)
+    ]
+    return min(needed, default=told_at), max(needed, default=told_at)
+
+
+def _changed_modules(live: Version, draft: Version) -> Iterator[str]:
+    for field, before, after, _ in differences.between(live, draft):
+        if field.startswith("modules."):
+            yield field.split(".")[1]
+        elif field == OWN_RULES:
+            yield (after or before)["module"]
+        elif field == "blocked_rules":
+            yield (after or before).partition("/")[0]
