@@ -81,6 +81,13 @@ def test_a_long_story_is_read_once(database, new_study, invite):
     assert [len(set(told[start : start + 4])) for start in (0, 4, 8)] == [1, 1, 1]
 
 
+def test_imported_labels_are_checks_for_players_once_the_others_are_spent(database, holmes):
+    with database.write() as tx:
+        tx.run(pairs.update().values(gold=None, gold_source=None))
+    ids = collect(database, 2, gold="entailment", gold_source="import")
+    assert holmes.post("/api/cases")["next"]["id"] in ids
+
+
 def test_a_large_import_gets_a_share_of_players_cases(database, holmes):
     ids = collect(database, 300)
     holmes.sit_checks(right=True)
