@@ -5,6 +5,7 @@ import json
 import re
 import zlib
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from importlib.metadata import version
 from itertools import groupby
 from typing import Any
@@ -14,8 +15,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from sqlalchemy import ColumnElement, func, select
 
 from game.dataset import collections
-from game.dataset.agreement import SEED, Agreement, agreement
-from game.dataset.crowd import Crowd
+from game.dataset.agreement import Agreement, agreement_of_patterns
 from game.dataset.votes import votes
 from game.exporting import baseline
 from game.exporting.export import Export, Pair, gold
@@ -26,7 +26,6 @@ from game.exporting.targets import DATA, sealed
 from game.storage.tables import judgments, pairs
 
 BASELINE_SAMPLE = 20_000
-AGREEMENT_SAMPLE = 100_000
 HUB_LICENCES = re.compile(r"cc-by(-nc)?(-sa|-nd)?-4\.0|cc-by(-sa)?-3\.0|cc0-1\.0|mit|apache-2\.0|odc-by|odbl")
 
 Patterns = Counter[tuple[tuple[str, int], ...]]
@@ -66,7 +65,7 @@ class Card:
         credited = [
             each for each in collections.listed(export.tx) if each.name in self._counts["collections"]
         ]
-        sample = sorted(self._sample)
+        sample: list[Any] = sorted(self._sample)
         text = _templates.get_template("card.md").render(
             export=export,
             fingerprint=fingerprint,
@@ -85,7 +84,6 @@ class Card:
             unfiltered=_agreement(self._patterns_of(scope.kept)),
             baseline=baseline.hypothesis_only(*([row[place] for row in sample] for place in (1, 2, 3))),
             method=baseline,
-            most_measured=AGREEMENT_SAMPLE,
             rules=export.tx.rules,
             day=export.tx.now.date(),
             release=version("deerstalker"),
@@ -108,8 +106,9 @@ class Card:
             .order_by(judgments.c.pair_id)
             .execution_options(yield_per=1000)
         )
+        found: Iterable[Any] = self.export.tx.connection.execute(cast)
         patterns = Patterns()
-        for _, rows in groupby(self.export.tx.connection.execute(cast), key=lambda row: row[0]):
+        for _, rows in groupby(found, key=lambda row: row[0]):
             tally: dict[str, int] = defaultdict(int)
             for _, verdict, count in rows:
                 tally[self.export.named(verdict)] += count
@@ -125,17 +124,11 @@ def card_of(export: Export) -> bytes:
 
 
 def _agreement(patterns: Patterns) -> Agreement:
-    """Of all the pairs, or of a fixed random sample where they are too many to hold."""
     labels = sorted({label for pattern in patterns for label, _ in pattern})
-    shared = sorted(pattern for pattern in patterns if sum(count for _, count in pattern) > 1)
-    times = np.array([patterns[pattern] for pattern in shared], np.intp)
-    if times.sum() > AGREEMENT_SAMPLE:
-        times = np.random.default_rng(SEED).multivariate_hypergeometric(times, AGREEMENT_SAMPLE)
-    rows = np.array([[dict(pattern).get(label, 0) for label in labels] for pattern in shared], np.intp)
-    tallies = rows.reshape(len(shared), len(labels)).repeat(times, axis=0)
-    item, label = (places.repeat(tallies[tallies > 0]) for places in tallies.nonzero())
-    # Who cast a vote does not enter these figures.
-    return agreement(Crowd(item, np.zeros_like(item), label, range(len(tallies)), [None], labels))
+    ordered = sorted(patterns)
+    rows = np.array([[dict(pattern).get(label, 0) for label in labels] for pattern in ordered], float)
+    times = np.array([patterns[pattern] for pattern in ordered], float)
+    return agreement_of_patterns(rows.reshape(len(ordered), len(labels)), times)
 
 
 def _hub_licence(licences: set[str]) -> str:

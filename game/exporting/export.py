@@ -59,7 +59,7 @@ class Export:
         )
         keeps = self.census.sieve()
         for found in self.tx.connection.execute(chosen).partitions():
-            batch = [
+            batch: list[Any] = [
                 pair
                 for pair in found
                 if keeps((split_of(pair.family), pair.label if pair.status == "settled" else None))
@@ -88,7 +88,8 @@ class Export:
             .group_by(judgments.c.pair_id, judgments.c.verdict)
         )
         counts: dict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(VERDICTS, 0))
-        for pair_id, verdict, count in self.tx.all(cast):
+        found: Sequence[Any] = self.tx.all(cast)
+        for pair_id, verdict, count in found:
             counts[pair_id][verdict] = count
         return counts
 
@@ -112,7 +113,7 @@ class Export:
             .order_by(collections.c.name)
         )
         origins: dict[int, list[dict[str, Any]]] = defaultdict(list)
-        for pair_id, name, own_id, story_id, licence in self.tx.all(found):
+        for pair_id, name, own_id, story_id, licence in self.tx.connection.execute(found):
             origins[pair_id].append(
                 {"collection": name, "id": own_id, "story_id": story_id, "licence": licence}
             )

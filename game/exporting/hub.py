@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from tempfile import TemporaryFile
 from typing import IO
@@ -60,7 +60,7 @@ def zipped(export: Export) -> Iterator[bytes]:
         yield from _content(spool)
 
 
-def _write_parquet(export: Export, card: Card, spools: dict[Split, IO[bytes]]) -> None:
+def _write_parquet(export: Export, card: Card, spools: Mapping[Split, IO[bytes]]) -> None:
     # `datasets` takes the names of the labels from here, with or without the card.
     features = {"label": {"names": export.classes, "_type": "ClassLabel"}}
     schema = pa.schema(COLUMNS, {"huggingface": json.dumps({"info": {"features": features}})})

@@ -5,7 +5,7 @@ import io
 import json
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import Any
 from xml.sax.saxutils import escape
@@ -121,7 +121,7 @@ def _judgments(export: Export) -> Iterator[list[dict[str, Any]]]:
             }
             for pair in batch
         }
-        found = export.tx.all(cast.where(judgments.c.pair_id.in_(about)))
+        found: Sequence[Any] = export.tx.all(cast.where(judgments.c.pair_id.in_(about)))
         export.remarks["Judgments"] += len(found)
         yield [
             {"item": item, "worker": worker, "label": export.named(verdict), "echo": echo}

@@ -78,10 +78,11 @@ class Filled:
         return pair_id
 
     def run(self, *arguments):
+        return self.command("export", *arguments)
+
+    def command(self, *arguments):
         environment = {"DEERSTALKER_DATABASE_URL": str(self.database.engine.url)}
-        return CliRunner().invoke(
-            app, ["export", *map(str, arguments)], env=environment, catch_exceptions=False
-        )
+        return CliRunner().invoke(app, list(map(str, arguments)), env=environment, catch_exceptions=False)
 
     def lines(self, *arguments):
         done = self.run(*arguments)

@@ -51,14 +51,6 @@ def test_agreement_is_on_the_exported_pairs_with_the_unfiltered_beside_it(game):
     assert f"| The exported pairs | 3 | {kept:.3f}" in card and f"dates | 4 | {whole:.3f}" in card
 
 
-def test_agreement_is_measured_on_a_bounded_sample_and_says_so(game, monkeypatch):
-    game.many(5)
-    assert "random sample" not in game.card()
-    monkeypatch.setattr("game.exporting.card.AGREEMENT_SAMPLE", 12)
-    card = game.card()
-    assert "| The exported pairs | 12 | 1.000" in card and "more than 12 pairs" in card
-
-
 def test_with_too_little_data_the_card_says_so_and_shows_no_number(game):
     game.pair()
     card = game.card()

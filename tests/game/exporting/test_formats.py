@@ -181,6 +181,21 @@ def test_crowd_kit_aggregates_the_judgments(mixed, name, read):
     assert found.to_dict() == {1: E, 2: N, 3: C, 4: "nonsense", 5: N}
 
 
+@pytest.mark.parametrize("name", ["votes.jsonl", "votes.csv"])
+def test_aggregate_and_agreement_read_the_judgments_as_they_read_the_game(game, name):
+    for votes in ([E, E, E], [N, N, N, C], [C, C, E, C], [E, E, N, E]):
+        game.pair(votes[0], votes=votes)
+    path = game.file(name, "--format", "judgments")
+    labels = map(json.loads, game.command("aggregate", path, "--format", "jsonl").stdout.splitlines())
+    assert [row["label"] for row in labels] == [E, N, C, E]
+    of_file, of_game = (
+        json.loads(game.command("agreement", *source, "--by", "module", "--format", "json").stdout)
+        for source in ([path], [])
+    )
+    assert of_file["synonyms"]["alpha"] == pytest.approx(of_game["synonyms"]["alpha"])
+    assert f"| The exported pairs | 4 | {of_game['synonyms']['alpha']:.3f}" in game.card()
+
+
 def test_judgments_say_what_to_group_by_and_not_who_voted_first(game):
     game.collect("news", game.pair(N, gold=N, gold_source="admin"))
     game.pair(E, gold=E, gold_source="consensus")
