@@ -1,0 +1,116 @@
+"""Which pairs are looked at. Filters that an export has too mean the same here, since its SQL is used."""
+
+from enum import StrEnum
+from typing import Annotated, Any, Literal
+from urllib.parse import urlencode
+
+from pydantic import BaseModel, Field, model_validator
+from sqlalchemy import ColumnElement, Select, func, select
+
+from game.dataset.votes import Verdict, votes
+from game.errors import Refusal
+from game.exporting.selection import MOST_VOTES, PAIRS, WITHHELD, Selection
+from game.research.search import matching
+from game.storage.database import Tx
+from game.storage.tables import judgments, pairs
+
+SOURCES = {
+    "watson": "Watson",
+    "correction": "A player’s correction",
+    "import": "Imported",
+    "admin": "An admin",
+    "starter": "Model-labelled check",
+}
+PAGE = 50
+LARGEST_PAGE = 1000
+
+Votes = Annotated[int, Field(ge=0, le=MOST_VOTES)]
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Order(StrEnum):
+    NEWEST = "newest"
+    OLDEST = "oldest"
+    DISPUTED = "disputed"
+    LABELLED = "labelled"
+
+
+class Scope(BaseModel, extra="forbid", frozen=True):
+    """Some collections, or with none the whole game. A misspelt filter is refused, not ignored."""
+
+    collection: tuple[str, ...] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidied(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """A form sends its empty fields too."""
+        filled = {name: value for name, value in given.items() if value != ""}
+        return filled | {name: [*filter(None, each)] for name, each in filled.items() if isinstance(each, list)}
+
+    def query(self, **changes: Any) -> str:
+        """What follows the path in a link to the same choice."""
+        chosen = self.model_dump(mode="json", exclude_defaults=True) | changes
+        query = urlencode({name: value for name, value in chosen.items() if value is not None}, doseq=True)
+        return query and f"?{query}"
+
+    def checked(self, tx: Tx) -> "Scope":
+        return Scope(collection=Selection(collections=self.collection).checked(tx).collections)
+
+    def shown(self, *columns: Any) -> Select[Any]:
+        """Select from its pairs and their stories, but for what moderation has withheld."""
+        return select(*columns).select_from(PAIRS).where(~WITHHELD, self.inside)
+
+    @property
+    def inside(self) -> ColumnElement[bool]:
+        return Selection(everything=True, collections=self.collection).kept
+
+
+class Filters(Scope, frozen=True):
+    q: str = ""
+    module: tuple[str, ...] = ()
+    label: Verdict | Literal["not_entailment", "none"] | None = None
+    status: Literal["open", "settled", "disputed"] | None = None
+    settled_by: Literal["votes", "researcher", "import"] | None = None
+    source: Literal["watson", "correction", "import", "admin", "starter"] | None = None
+    min_votes: Votes = 0
+    max_votes: Votes | None = None
+    min_confidence: Share = 0.0
+    max_confidence: Share | None = None
+    since: str | None = None
+    until: str | None = None
+    withheld: bool = False
+    order: Order = Order.NEWEST
+    limit: Annotated[int, Field(ge=1, le=LARGEST_PAGE)] = PAGE
+    after: Annotated[str, Field(pattern=r"^[01]-[0-9]{1,9}$")] | None = None
+    """Where the last page ended: a part of the order, and a pair's id."""
+
+    def selection(self, tx: Tx) -> Selection:
+        shared = self.model_dump(include={"min_votes", "min_confidence"})
+        chosen = Selection(everything=True, collections=self.collection, modules=self.module, **shared)
+        return chosen.between(self.since, self.until).checked(tx)
+
+    def conditions(self, tx: Tx) -> list[ColumnElement[bool]]:
+        """Over `PAIRS`, the cheapest first."""
+        where: list[ColumnElement[bool]] = [] if self.withheld else [~WITHHELD]
+        where += [pairs.c[name] == value for name in ("status", "source") if (value := getattr(self, name))]
+        if self.label:
+            where.append(pairs.c.label == (None if self.label == "none" else self.label))
+        if self.settled_by:
+            by = func.coalesce(pairs.c.settled_by, "votes")
+            where.append((pairs.c.status == "settled") & (by == self.settled_by))
+        if self.max_confidence is not None:
+            _require_range("confidence", self.min_confidence, self.max_confidence)
+            where.append(pairs.c.confidence <= self.max_confidence)
+        if self.q.strip():
+            where.append(matching(tx, self.q))
+        where.append(self.selection(tx).kept)
+        if self.max_votes is not None:
+            _require_range("number of votes", self.min_votes, self.max_votes)
+            cast = votes(func.count()).where(judgments.c.pair_id == pairs.c.id).correlate(pairs)
+            where.append(cast.scalar_subquery() <= self.max_votes)
+        return where
+
+
+def _require_range(name: str, lowest: float, highest: float) -> None:
+    if lowest > highest:
+        raise Refusal(f"The lowest {name}, {lowest:g}, is above the highest, {highest:g}.")

@@ -1,0 +1,108 @@
+"""The research room as one HTML file, which needs no server and no network."""
+
+import re
+import threading
+from base64 import b64encode
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import closing
+from hashlib import sha256
+from importlib.resources import files
+from multiprocessing import get_context
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from game.errors import Unavailable
+from game.exporting.export import snapshot
+from game.exporting.formats import Format
+from game.exporting.selection import Selection
+from game.research import listing
+from game.research.filters import LARGEST_PAGE, SOURCES, Filters, Order, Scope
+from game.research.sections import REPORT
+from game.settings import Settings
+from game.storage.database import Database, Tx
+
+MOST_ROWS = 5000
+MOST_CHARACTERS = 5_000_000
+"""Of the table's texts, so that long premises cannot make a file that no browser opens."""
+
+_STATIC = files("frontend") / "static"
+_being_made = threading.Lock()
+
+
+def report(database: Database, scope: Scope, licence: str) -> bytes:
+    """From the snapshot that an export would take, so that their counts agree."""
+    with snapshot(database, Format.JSONL, Selection(collections=scope.collection), licence) as export:
+        tx, scope = export.tx, scope.checked(export.tx)
+        values = {count: count(tx, scope) for count in {section.count for section in REPORT}}
+        filters = Filters(collection=scope.collection, order=Order.LABELLED, limit=LARGEST_PAGE)
+        rows, total = list(_rows(tx, filters)), listing.total(tx, filters)
+    style, script = _style(), (_STATIC / "js" / "report.js").read_text(encoding="utf-8")
+    templates = Environment(
+        loader=PackageLoader("frontend"), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    html = templates.get_template("research/report.html").render(
+        sections=[(section.name, values[section.count]) for section in REPORT],
+        scope=scope,
+        live=False,
+        rows=rows,
+        total=total,
+        most_rows=MOST_ROWS,
+        most_characters=MOST_CHARACTERS,
+        sources=SOURCES,
+        made=tx.now,
+        licence=licence,
+        style=style,
+        script=script,
+        policy=f"default-src 'none'; img-src data:; font-src data:; style-src {_hash(style)}; script-src {_hash(script)}",
+    )
+    return html.encode(errors="replace")
+
+
+def made_apart(settings: Settings, scope: Scope) -> bytes:
+    """By a process of its own: players do not wait for it, and the server keeps none of its memory."""
+    if not _being_made.acquire(blocking=False):
+        raise Unavailable("A report is being made. Try again when it has finished.")
+    try:
+        with ProcessPoolExecutor(1, get_context("spawn")) as maker:
+            return maker.submit(_make, settings, scope).result()
+    except BrokenExecutor as error:
+        raise Unavailable("The report failed; the server's log says why.") from error
+    finally:
+        _being_made.release()
+
+
+def _make(settings: Settings, scope: Scope) -> bytes:
+    with closing(Database(settings.database_url)) as database:
+        return report(database, scope, settings.licence)
+
+
+def _rows(tx: Tx, filters: Filters) -> Iterator[listing.Pair]:
+    rows = characters = 0
+    while True:
+        found = listing.page(tx, filters)
+        for pair in found.pairs:
+            rows += 1
+            characters += len(pair["premise"]) + len(pair["hypothesis"])
+            if rows > MOST_ROWS or characters > MOST_CHARACTERS:
+                return
+            yield pair
+        if found.next is None:
+            return
+        filters = filters.model_copy(update={"after": found.next})
+
+
+def _style() -> str:
+    """The pages' own style sheets, with their fonts and pictures inside."""
+
+    def embedded(address: re.Match[str]) -> str:
+        kind = "font/woff2" if address[1].endswith(".woff2") else "image/svg+xml"
+        return f"url(data:{kind};base64,{b64encode((_STATIC / address[1]).read_bytes()).decode()})"
+
+    sheets = (_STATIC / "css" / f"{name}.css" for name in ("base", "pages", "desk", "research"))
+    style = "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
+    return re.sub(r"url\(\.\./([^)]+)\)", embedded, re.sub(r"@import .*", "", style))
+
+
+def _hash(text: str) -> str:
+    return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"

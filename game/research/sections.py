@@ -1,0 +1,32 @@
+"""The sections that the pages and the report share. To add one, write its function and template and list it."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from game.research import overview, quality
+from game.research.filters import Scope
+from game.storage.database import Tx
+
+
+class Section(NamedTuple):
+    name: str
+    """Its template is research/sections/NAME.html, which is given `value`, `scope` and `live`.
+
+    `live` is false in the report, which has no server to link to and must not name a player.
+    """
+    count: Callable[[Tx, Scope], Any]
+
+
+OVERVIEW = (
+    Section("counts", overview.counts),
+    Section("dataset", overview.default_export),
+    Section("agreement", quality.agreed),
+    Section("collections", overview.its_collections),
+)
+AGREEMENT = (
+    Section("agreement", quality.agreed),
+    Section("groups", quality.agreed),
+    Section("outliers", quality.agreed),
+    Section("calibration", quality.calibrated),
+)
+REPORT = (*(section for section in OVERVIEW if section not in AGREEMENT), *AGREEMENT)
