@@ -34,6 +34,8 @@ def report(
     with opened_database() as database:
         if database.is_stored_in(Path(str(target).removesuffix("-wal").removesuffix("-shm"))):
             raise DeerstalkerError(f"{target} is the game's database. Choose another file.")
+        if target.suffix.lower() not in ("", ".html", ".htm"):
+            raise DeerstalkerError(f"A report is HTML, so {target.name} would not open. Name a .html file.")
         html = made(database, Scope(collection=tuple(collection or ())), load_settings().licence)
     if output == "-":
         sys.stdout.buffer.write(html)

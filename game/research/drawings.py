@@ -26,7 +26,10 @@ def growth(votes: Daily, pairs: Daily) -> str:
     def draw(axes: "Axes") -> None:
         from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, DayLocator
 
-        for name, daily, colour, line in (("Votes", dict(votes), ACCENT, "-"), ("Pairs", dict(pairs), INK, "--")):
+        for name, daily, colour, line in (
+            ("Votes", dict(votes), ACCENT, "-"),
+            ("Pairs", dict(pairs), INK, "--"),
+        ):
             # Nothing came on the days between, so the line stays level until the eve of the next.
             points = sorted({start, *days, *(day - timedelta(1) for day in days[1:])})
             totals = list(accumulate(daily.get(day, 0) for day in points))

@@ -45,7 +45,9 @@ class Scope(BaseModel, extra="forbid", frozen=True):
     def _tidied(cls, given: dict[str, Any]) -> dict[str, Any]:
         """A form sends its empty fields too."""
         filled = {name: value for name, value in given.items() if value != ""}
-        return filled | {name: [*filter(None, each)] for name, each in filled.items() if isinstance(each, list)}
+        return filled | {
+            name: [*filter(None, each)] for name, each in filled.items() if isinstance(each, list)
+        }
 
     def query(self, **changes: Any) -> str:
         """What follows the path in a link to the same choice."""

@@ -64,7 +64,9 @@ def total(tx: Tx, filters: Filters) -> int:
 def described(tx: Tx, ids: Sequence[int]) -> list[Pair]:
     """These pairs, in this order, with nothing of who wrote or judged them."""
     story = stories.c.text.label("story"), stories.c.family, TOLD_ON, WITHHELD.label("withheld")
-    found = {row.id: row for row in tx.all(select(pairs, *story).select_from(PAIRS).where(pairs.c.id.in_(ids)))}
+    found = {
+        row.id: row for row in tx.all(select(pairs, *story).select_from(PAIRS).where(pairs.c.id.in_(ids)))
+    }
     tallies: dict[int, Counter[str]] = defaultdict(Counter)
     cast = judgments.c["pair_id", "verdict"]
     for pair_id, verdict, count in tx.all(votes(*cast, func.count()).where(cast[0].in_(ids)).group_by(*cast)):

@@ -17,7 +17,9 @@ def one_pair(tx: Tx, pair_id: int, *, even_withheld: bool) -> Pair:
         raise NotFound(f"There is no pair {pair_id}.")
     if found[0]["withheld"] and not even_withheld:
         raise NotFound(f"Moderation has withheld pair {pair_id}. Add withheld=true to the address to see it.")
-    cast = votes(*judgments.c["verdict", "echo", "created_at"], *players.c["pseudonym", "state", "tally", "trust"])
+    cast = votes(
+        *judgments.c["verdict", "echo", "created_at"], *players.c["pseudonym", "state", "tally", "trust"]
+    )
     listed = tx.all(cast.where(judgments.c.pair_id == pair_id).order_by(judgments.c.id).limit(MOST_LISTED))
     return found[0] | {
         "judgments": [

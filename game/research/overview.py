@@ -39,7 +39,9 @@ def counts(tx: Tx, scope: Scope) -> Counts:
         statuses[status] += count
         settled[label] += count * (status == "settled")
         checks += count * (source == "starter")
-    labels = {name: settled[name] for name in (*VERDICTS, NOT_ENTAILMENT) if settled[name] or name in VERDICTS}
+    labels = {
+        name: settled[name] for name in (*VERDICTS, NOT_ENTAILMENT) if settled[name] or name in VERDICTS
+    }
     cast = votes().where(judgments.c.pair_id.in_(scope.shown(pairs.c.id).correlate(None)))
     daily_votes = _daily(tx, cast, judgments.c.created_at)
     daily_pairs = _daily(tx, scope.shown(), pairs.c.created_at)
@@ -60,7 +62,9 @@ def default_export(tx: Tx, scope: Scope) -> Census:
 
 
 def its_collections(tx: Tx, scope: Scope) -> list[dict[str, Any]]:
-    return [each for each in collections.summaries(tx) if each["name"] in scope.collection or not scope.collection]
+    return [
+        each for each in collections.summaries(tx) if each["name"] in scope.collection or not scope.collection
+    ]
 
 
 def _daily(tx: Tx, rows: Select[Any], time: Any) -> drawings.Daily:

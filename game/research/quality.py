@@ -60,7 +60,9 @@ def calibrated(tx: Tx, scope: Scope) -> list[Calibrated]:
 def _against(tx: Tx, scope: Scope, title: str, gold: ColumnElement[str]) -> Calibrated:
     shares, answers = array("d"), array("b")
     names = (*VERDICTS, NOT_ENTAILMENT)
-    known = scope.shown(gold, pairs.c.distribution).where(gold.is_not(None), pairs.c.distribution.is_not(None))
+    known = scope.shown(gold, pairs.c.distribution).where(
+        gold.is_not(None), pairs.c.distribution.is_not(None)
+    )
     for answer, distribution in stream(tx, known):
         answers.append(names.index(answer))
         shares.extend(distribution)

@@ -25,6 +25,7 @@ from game.storage.database import Database, Tx
 MOST_ROWS = 5000
 MOST_CHARACTERS = 5_000_000
 """Of the table's texts, so that long premises cannot make a file that no browser opens."""
+POLICY = "default-src 'none'; img-src data:; font-src data:; style-src {style}; script-src {script}"
 
 _STATIC = files("frontend") / "static"
 _being_made = threading.Lock()
@@ -39,7 +40,11 @@ def report(database: Database, scope: Scope, licence: str) -> bytes:
         rows, total = list(_rows(tx, filters)), listing.total(tx, filters)
     style, script = _style(), (_STATIC / "js" / "report.js").read_text(encoding="utf-8")
     templates = Environment(
-        loader=PackageLoader("frontend"), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=PackageLoader("frontend"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     html = templates.get_template("research/report.html").render(
         sections=[(section.name, values[section.count]) for section in REPORT],
@@ -47,6 +52,8 @@ def report(database: Database, scope: Scope, licence: str) -> bytes:
         live=False,
         rows=rows,
         total=total,
+        collections=sorted({name for pair in rows for name in pair["collections"]}),
+        modules=sorted({name for pair in rows for name in pair["modules"]}),
         most_rows=MOST_ROWS,
         most_characters=MOST_CHARACTERS,
         sources=SOURCES,
@@ -54,7 +61,7 @@ def report(database: Database, scope: Scope, licence: str) -> bytes:
         licence=licence,
         style=style,
         script=script,
-        policy=f"default-src 'none'; img-src data:; font-src data:; style-src {_hash(style)}; script-src {_hash(script)}",
+        policy=POLICY.format(style=_hash(style), script=_hash(script)),
     )
     return html.encode(errors="replace")
 

@@ -77,7 +77,13 @@ def pair_page(request: Request, pair_id: PathId, filters: Annotated[Filters, Que
     with reading(request, Role.RESEARCHER) as (tx, player):
         pair = one_pair(tx, pair_id, even_withheld=filters.withheld)
         return render(
-            request, "research/pair.html", player, pair=pair, filters=filters, sources=SOURCES, verdicts=VERDICTS
+            request,
+            "research/pair.html",
+            player,
+            pair=pair,
+            filters=filters,
+            sources=SOURCES,
+            verdicts=VERDICTS,
         )
 
 
@@ -102,7 +108,13 @@ def download_report(request: Request, scope: Annotated[Scope, Query()]) -> Respo
 
 
 def _sections(
-    request: Request, tx: Tx, player: Record, page: str, shown: Sequence[sections.Section], scope: Scope, **more: Any
+    request: Request,
+    tx: Tx,
+    player: Record,
+    page: str,
+    shown: Sequence[sections.Section],
+    scope: Scope,
+    **more: Any,
 ) -> Response:
     scope, figures = scope.checked(tx), game_of(request).figures
     results = {count: figures.get(tx, count, scope) for count in dict.fromkeys(each.count for each in shown)}

@@ -25,7 +25,9 @@ def matching(tx: Tx, query: str) -> ColumnElement[bool]:
     if len(query) > LONGEST:
         raise Refusal(f"A search may have at most {LONGEST} characters.")
     query = " ".join(query.replace("\0", " ").split())
-    terms = dict.fromkeys(phrase or word for phrase, word in _TERM.findall(_plain(query))) or {query: None}
+    terms = dict.fromkeys(phrase.strip() or word for phrase, word in _TERM.findall(_plain(query))) or {
+        query: None
+    }
     if len(terms) > MOST_TERMS:
         raise Refusal(f"A search may have at most {MOST_TERMS} words.")
     found = and_(*(_holds(tx, pairs.c.text, term) | _holds(tx, stories.c.text, term) for term in terms))

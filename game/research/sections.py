@@ -1,4 +1,4 @@
-"""The sections that the pages and the report share. To add one, write its function and template and list it."""
+"""The sections that the pages and the report share. Each is a function and a template."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple

@@ -17,7 +17,7 @@ const pairs = [...body.children].map((row) => ({
 }));
 
 function search(pair, query) {
-  const terms = plain(query).match(/"[^"]+"|[^\s"]+/g)?.map((term) => term.replaceAll('"', "")) ?? [plain(query)];
+  const terms = plain(query).match(/"[^"]+"|[^\s"]+/g)?.map((term) => term.replaceAll('"', "").trim()) ?? [plain(query)];
   return query === `#${pair.id}` || terms.every((term) => pair.texts.some((text) => text.includes(term)));
 }
 
