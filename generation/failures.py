@@ -36,15 +36,14 @@ def check(step: Step, module: Module) -> None:
         isinstance(step, Step)
         and isinstance(step.clause, Clause)
         and isinstance(step.relation, Relation)
-        and isinstance(step.rule, str)
-        and isinstance(step.reason, str)
+        and all(isinstance(text, str) and text == _storable(text) for text in (step.rule, step.reason))
         and isinstance(step.within, int)
         and step.module == module.name
         and 0 <= step.confidence <= 1
     ):
         raise ModuleError(
-            "`apply` must give what `self.step` makes of a Clause, a Relation, two strings and a confidence "
-            f"from 0 to 1, not {step!r:.100}."
+            "`apply` must give what `self.step` makes of a Clause, a Relation, two printable strings and "
+            f"a confidence from 0 to 1, not {step!r:.100}."
         )
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from generation.resources import Resources
 from nlp_modules.english import data
-from nlp_modules.english.rules.pattern import read_pattern
+from nlp_modules.english.rules.pattern import SHORTHANDS, known_types, read_pattern
 from nlp_modules.language import BOOKS, LIGHT_VERBS
 from nlp_modules.lexicon import Sense
 from nlp_modules.module import registry
@@ -28,9 +28,11 @@ def built_in_rules(module: str) -> Mapping[str, Mapping[str, Any]]:
 
 
 def built_in_rule(module: str, name: str) -> Mapping[str, Any] | None:
-    if module == "multiword" and name.startswith(LIGHT_VERBS):
-        return data.table("light_verbs").get(name.removeprefix(LIGHT_VERBS))
-    return built_in_rules(module).get(name)
+    """Also one of the general rules for light verbs, which have blanks and so cannot be edited."""
+    general = module == "multiword" and name.startswith(LIGHT_VERBS)
+    return built_in_rules(module).get(name) or (
+        data.table("light_verbs").get(name.removeprefix(LIGHT_VERBS)) if general else None
+    )
 
 
 def describe_rule(name: str, own_rules: Iterable[Any] = ()) -> str:
@@ -57,6 +59,11 @@ def unknown_senses(names: Iterable[str], resources: Resources) -> list[str]:
     if not resources.lexicon.exists():
         return []
     return [name for name in names if _look_up("senses", name, resources) is None]
+
+
+def types() -> list[str]:
+    """What may follow the colon in a pattern."""
+    return sorted(known_types() | SHORTHANDS.keys())
 
 
 def verbs(pattern: str) -> tuple[str, ...]:

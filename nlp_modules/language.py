@@ -11,7 +11,7 @@ from nlp_modules.world.when import When
 
 # The modules that have a book of rules, and their books.
 BOOKS = {"verb_frames": "frames", "multiword": "multiword"}
-# How the names of the general rules for light verbs begin.
+# How the names of the rules for light verbs begin, both the listed and the general ones.
 LIGHT_VERBS = "light_verbs."
 
 

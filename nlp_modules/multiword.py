@@ -20,7 +20,7 @@ class Multiword(Module):
     level = 3
     stage = Stage.INFER
 
-    light_verbs: bool = setting(True, "Also use the general rules for light verbs: “gave it a push”.")
+    light_verbs: bool = setting(True, "Also use the rules for light verbs: “gave it a push”.")
     guesses: bool = setting(True, "Also draw what only might follow, for a neutral pair.")
 
     def apply(self, clause: Clause, context: Context) -> Iterator[Step]:

@@ -6,7 +6,7 @@ from nlp_modules.english.rules.book import Rule, read_rule
 from nlp_modules.english.rules.pattern import Pattern
 from nlp_modules.english.rules.template import VARIABLE
 from nlp_modules.errors import RuleError
-from nlp_modules.language import LIGHT_VERBS, Consequence, WrittenRule
+from nlp_modules.language import Consequence, WrittenRule
 
 NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,79}", re.ASCII)
 LONGEST_PATTERN = 2000
@@ -20,12 +20,11 @@ PLAIN_WORD = re.compile(r"\.\.\.|\*|[^\W_][\w'-]*")
 def check_rule(written: WrittenRule) -> Rule:
     """Raise a RuleError that names the field."""
     fields = dict(written.fields)
-    if not NAME.fullmatch(written.name) or written.name.startswith(LIGHT_VERBS):
-        cause = f"Give up to 80 letters, digits, dots and hyphens, not beginning with {LIGHT_VERBS!r}."
-        raise RuleError(cause, "name")
+    if not NAME.fullmatch(written.name):
+        raise RuleError("Give up to 80 letters, digits, dots and hyphens.", "name")
     _check_size(written)
+    _check_pattern(read_rule(written.name, {"when": fields["when"]}).pattern)
     rule = read_rule(written.name, fields)
-    _check_pattern(rule.pattern)
     for kind, text, _ in rule.conclusions:
         _check_conclusion(kind, text)
     if written.book == "frames" and not rule.conclusions:

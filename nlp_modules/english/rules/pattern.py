@@ -219,6 +219,10 @@ def read_pattern(text: str) -> Pattern:
     )
 
 
+def known_types() -> set[str]:
+    return table("types").keys() | CLAUSE_TYPES | OTHER_TYPES
+
+
 def _slot(item: re.Match[str]) -> Slot:
     def choices(text: str | None) -> frozenset[str]:
         return frozenset(split((text or "").replace("|", " ")))
@@ -226,7 +230,7 @@ def _slot(item: re.Match[str]) -> Slot:
     restrictions = {part for name in choices(item["types"]) for part in SHORTHANDS.get(name, name).split("|")}
     types = frozenset(name for name in restrictions if name[0] not in "=!")
     banned = frozenset(name[1:] for name in restrictions if name[0] == "!") - types
-    known = table("types").keys() | CLAUSE_TYPES | OTHER_TYPES
+    known = known_types()
     if unknown := {name for name in types | banned if not name.startswith("=")} - known:
         raise RuleError(f"There is no type {min(unknown)!r}; there are: {', '.join(sorted(known))}.")
     return Slot(
