@@ -55,9 +55,6 @@ def export(
     from game.settings import load_settings
 
     target = None if output in (None, "-") else Path(str(output)).expanduser()
-    form = targets.format_for(str(output), form) if target else form or Format.JSONL
-    if form is Format.HF and target is None:
-        raise DeerstalkerError("The hf format is a folder. Name it with -o, or name a .zip file.")
     if card and target and card.resolve() == target.resolve():
         raise DeerstalkerError("--card and --output name the same file.")
     selection = Selection(
@@ -75,6 +72,9 @@ def export(
         for path in filter(None, (target, card)):
             if database.is_stored_in(Path(str(path).removesuffix("-wal").removesuffix("-shm"))):
                 raise DeerstalkerError(f"{path} is the game's database. Choose another file.")
+        form = targets.format_for(str(output), form) if target else form or Format.JSONL
+        if form is Format.HF and target is None:
+            raise DeerstalkerError("The hf format is a folder. Name it with -o, or name a .zip file.")
         with snapshot(database, form, selection, load_settings().licence) as data:
             _write(data, target)
             if card:

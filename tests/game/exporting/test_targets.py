@@ -48,6 +48,7 @@ def test_a_chosen_format_wins_over_the_suffix_but_not_silently(game):
         (["--format", "csv", "-o", "."], "Cannot write"),
         (["-o", "a", "--card", "a"], "the same file"),
         (["-o", "../filled.db-wal"], "the game's database"),
+        (["-o", "../filled.db"], "the game's database"),
         (["--card", "../filled.db"], "the game's database"),
     ],
 )
