@@ -21,8 +21,8 @@ class Understate(Module):
 """
 
 
-def run_with_plugin(folder, name, code):
-    (folder / "understate.py").write_text(PLUGIN.format(name=name), encoding="utf-8")
+def run_with_plugin(folder, name, code, source=PLUGIN):
+    (folder / "understate.py").write_text(source.format(name=name), encoding="utf-8")
     info = folder / "understate-1.0.dist-info"
     info.mkdir()
     (info / "METADATA").write_text(
@@ -31,7 +31,7 @@ def run_with_plugin(folder, name, code):
     (info / "entry_points.txt").write_text(
         "[deerstalker.modules]\nunderstate = understate:Understate\n", encoding="utf-8"
     )
-    environment = {**os.environ, "PYTHONPATH": str(folder)}
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join([str(folder), *sys.path])}
     return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, env=environment)
 
 
@@ -47,6 +47,18 @@ def test_an_installed_package_adds_a_module(resources, tmp_path):
 def test_a_misnamed_module_is_refused(tmp_path):
     done = run_with_plugin(tmp_path, "other", "from nlp_modules.module import *; print(broken_modules())")
     assert "name = 'understate' like its entry point" in done.stdout
+
+
+def test_a_module_that_cannot_be_imported_stops_nothing(resources, tmp_path):
+    code = (
+        "from generation import Watson\n"
+        "from generation.tuning import Tuning\n"
+        "watson, off = Watson.load(), Tuning.read({'modules': {'understate': {'on': False}}})\n"
+        "for study in (watson.study('Ann sold a boat.', top=3, tuning=own) for own in (None, off)):\n"
+        "    print(len(study.hypotheses), [failure.error[-26:] for failure in study.failures])"
+    )
+    done = run_with_plugin(tmp_path, "understate", code, source="raise RuntimeError('no licence')")
+    assert done.stdout.splitlines() == ["""3 ["RuntimeError('no licence')"]""", "3 []"]
 
 
 @pytest.mark.parametrize(
