@@ -2,11 +2,24 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from datetime import date
+from typing import Any, Literal, NamedTuple, cast
 
+from pydantic import BaseModel, Field
+from sqlalchemy import select
+
+from game.dataset.votes import arrived
+from game.errors import NotFound, Refusal
+from game.play.wording import tidy
 from game.storage.database import Tx
+from game.storage.tables import stories
+from game.tuning.briefs import live_brief
 from generation.results import Outcome, Study
 from generation.workings import Attempt, Workings
+from nlp_modules.module import LEVELS, registry
+
+# Watson has a lower limit of his own, and words for it.
+MOST_CHARACTERS = 100_000
 
 # A name for each outcome, and why it came about.
 OUTCOMES = {
@@ -28,11 +41,42 @@ OUTCOMES = {
     Outcome.BLOCKED_RULE: ("Blocked rule", "Its rule is blocked."),
     Outcome.NO_LABEL: ("No label", "Its steps’ relations compose to no label."),
 }
+DROPPED = "dropped"
 
 
-def options(tx: Tx) -> dict[str, Any]:
-    """The arguments of `Watson.study` under the live settings, with his workings asked for."""
-    return {"top": tx.rules.pairs_a_story, "told_on": tx.now.date(), "explain": True}
+class Wish(BaseModel):
+    """A story, typed or stored, and which of its candidates to show."""
+
+    text: str = Field(default="", max_length=MOST_CHARACTERS)
+    story: int | None = Field(default=None, ge=0, lt=2**31)
+    level: int = Field(default=LEVELS[-1], ge=LEVELS[0], le=LEVELS[-1])
+    module: str = Field(default="", max_length=200)
+    outcome: Outcome | Literal["", "dropped"] = ""
+
+
+class Task(NamedTuple):
+    text: str
+    version: int
+    options: dict[str, Any]
+    """For `Watson.study`."""
+
+
+def task(tx: Tx, wish: Wish) -> Task:
+    """What the game would ask of Watson under the live settings, and his workings too."""
+    if wish.module and wish.module not in registry():
+        raise Refusal(f"There is no module {wish.module!r}; there are: {', '.join(registry())}.")
+    text, told_on = tidy(wish.text), cast(date | None, tx.now.date())
+    if wish.story is not None:
+        if text:
+            raise Refusal("Give a text or the number of a stored story, not both.")
+        stored = tx.all(select(stories).where(stories.c.id == wish.story, arrived(stories)))
+        if not stored:
+            raise NotFound(f"There is no story {wish.story}.")
+        text, told_on = stored[0].text, stored[0].told_on
+    brief = live_brief(tx)
+    return Task(
+        text, brief.version.number, brief.options | {"level": wish.level, "told_on": told_on, "explain": True}
+    )
 
 
 def workings_of(study: Study) -> Workings:
@@ -40,11 +84,10 @@ def workings_of(study: Study) -> Workings:
     return study.workings
 
 
-def chosen(attempts: Sequence[Attempt], module: str | None, outcome: str | None) -> list[Attempt]:
-    """Those with a step by the module, and with the outcome; "dropped" is any but "kept"."""
-    outcomes = (
-        set(Outcome) - {Outcome.KEPT} if outcome == "dropped" else {outcome} if outcome else set(Outcome)
-    )
+def chosen(attempts: Sequence[Attempt], wish: Wish) -> list[Attempt]:
+    """Those with a step by the module, and with the outcome."""
+    groups = {"": set(Outcome), DROPPED: set(Outcome) - {Outcome.KEPT}}
+    outcomes, module = groups.get(wish.outcome) or {Outcome(wish.outcome)}, wish.module
     return [
         attempt
         for attempt in attempts
@@ -56,8 +99,19 @@ def modules_of(attempt: Attempt) -> list[str]:
     return [step.module for step in attempt.steps]
 
 
-def by_module(attempts: Sequence[Attempt]) -> Counter[str]:
-    return Counter(module for attempt in attempts for module in modules_of(attempt))
+def module_choices(attempts: Sequence[Attempt]) -> list[tuple[str, str]]:
+    counts = Counter(module for attempt in attempts for module in modules_of(attempt))
+    return [("", "Any"), *((name, f"{name} ({counts[name]})") for name in registry())]
+
+
+def outcome_choices(attempts: Sequence[Attempt], wish: Wish) -> list[tuple[str, str]]:
+    counts = Counter(attempt.outcome for attempt in attempts)
+    met = (outcome for outcome in Outcome if counts[outcome] or outcome == wish.outcome)
+    return [
+        ("", "Any"),
+        (DROPPED, "Any but kept"),
+        *((one, f"{OUTCOMES[one][0]} ({counts[one]})") for one in met),
+    ]
 
 
 def why(attempt: Attempt) -> str:
@@ -65,10 +119,10 @@ def why(attempt: Attempt) -> str:
     return f"{reason.removesuffix('.')}: {attempt.detail}." if attempt.detail else reason
 
 
-def record(study: Study, version: int, module: str | None, outcome: str | None) -> dict[str, Any]:
+def record(study: Study, version: int, wish: Wish) -> dict[str, Any]:
     """The workings as JSON holds them."""
     workings = workings_of(study)
-    attempts = chosen(workings.attempts, module, outcome)
+    attempts = chosen(workings.attempts, wish)
     return {
         "text": study.text,
         "version": version,

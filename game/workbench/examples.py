@@ -1,21 +1,25 @@
 """Try a rule that is being written: on the admin's sentence, on its own example and on stored stories."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import func, or_, select
 
+from game.dataset.votes import arrived
 from game.storage.database import Tx
 from game.storage.tables import stories
+from game.tuning import history
+from game.tuning.briefs import live_brief
 from game.workbench import bench
 from generation import glossary
+from generation.resources import Resources
 from generation.results import Outcome, Study
-from generation.tuning import OwnRule
+from generation.tuning import OwnRule, Tuning, TuningError
 from generation.workings import MULTIWORD, Attempt, Reading
 from nlp_modules.errors import StoryError
 
-STORIES = 5
+STORIES, CLAUSES = 5, 4
 # So that a keystroke stays cheap in a large game.
 NEWEST, LONGEST, MOST_FORMS, LOOKED_AT = 20_000, 2000, 30, 200
 # Enough that a story's every clause is tried.
@@ -24,13 +28,36 @@ TOP = 100
 SOUND = (Outcome.KEPT, Outcome.OUTRANKED, Outcome.WEAK)
 
 
+def checked(fields: Mapping[str, Any], resources: Resources) -> OwnRule:
+    """Raise a TuningError that names the rule's own field."""
+    (rule,) = Tuning().with_rule(fields).own_rules
+    if unknown := glossary.unknown_senses(rule.senses, resources):
+        raise TuningError("senses", f"WordNet has no sense {unknown[0]!r}.")
+    return rule
+
+
+def require_unchanged(tx: Tx, rule: OwnRule, opened_under: int) -> None:
+    """Or an edit of the rule as it was would undo another admin's."""
+    key, live = (rule.module, rule.name), tx.in_force.live
+    if live.own_rules.get(key) not in (rule, history.get(tx, opened_under).own_rules.get(key)):
+        cause = f"This rule has been changed since you opened it; version {live.number} is now live."
+        raise TuningError("name", f"{cause} Open it afresh, or give yours another name.")
+
+
+def options(tx: Tx, rule: OwnRule) -> dict[str, Any]:
+    """The live settings with the rule in them, for its module alone."""
+    live = live_brief(tx).options
+    tuning = live["tuning"].with_rule(rule)
+    return live | {"tuning": tuning, "modules": [rule.module], "top": TOP, "explain": True}
+
+
 def stored_stories(tx: Tx, rule: OwnRule) -> list[str]:
     """The newest few with one of the rule's verbs and, if it spells out other words, one of those too."""
     needs = [forms[:MOST_FORMS] for forms in glossary.cues(rule.when)]
     newest = tx.scalar(select(func.max(stories.c.id))) or 0
     texts = tx.column(
         select(stories.c.text)
-        .where(stories.c.id > newest - NEWEST, stories.c.status == "public")
+        .where(stories.c.id > newest - NEWEST, stories.c.status == "public", arrived(stories))
         .where(func.length(stories.c.text) <= LONGEST)
         .where(*(or_(*(stories.c.text.contains(form) for form in _stems(forms))) for forms in needs))
         .order_by(stories.c.id.desc())
@@ -43,13 +70,13 @@ def stored_stories(tx: Tx, rule: OwnRule) -> list[str]:
 def tried(
     rule: OwnRule, sentence: str, stored: Sequence[str], study: Callable[..., Study]
 ) -> list[dict[str, Any]]:
-    """`study` has the settings that hold the rule."""
+    """`study` is Watson's, with the `options` of the rule."""
     texts = [("sentence", sentence), ("example", rule.example), *(("story", text) for text in stored)]
     verbs, examples = glossary.verbs(rule.when), []
     for source, text in ((source, text) for source, text in texts if text.strip()):
         example: dict[str, Any] = {"source": source, "text": text, "clauses": [], "problem": None}
         try:
-            studied = study(text, top=TOP, modules=[rule.module])
+            studied = study(text)
         except StoryError as error:
             example["problem"] = str(error)
         else:
@@ -58,7 +85,7 @@ def tried(
                 one for one in workings.attempts if one.steps[0].origin.group == f"{rule.module}/{rule.name}"
             ]
             near = [clause for clause in workings.clauses if clause.parts[0].lemma in verbs]
-            example["clauses"] = [_clause(clause, made, rule) for clause in near]
+            example["clauses"] = [_clause(clause, made, rule) for clause in near[:CLAUSES]]
             if failed := [one.error for one in studied.failures if one.module == rule.module]:
                 example["problem"] = f"The module failed on this: {failed[0]}"
             elif not near:

@@ -30,14 +30,27 @@ class Entry(NamedTuple):
     def conclusions(self) -> list[tuple[str, str]]:
         return [(kind.value, text) for kind in Consequence for text in self.fields.get(kind, ())]
 
+    def record(self) -> dict[str, Any]:
+        return {"module": self.module, "name": self.name, **self.fields, "own": self.own}
+
 
 def own(tuning: Tuning) -> list[Entry]:
     return [Entry(rule.module, rule.name, dict(rule), True) for rule in tuning.own_rules]
 
 
 def find(tuning: Tuning, module: str, name: str) -> Entry | None:
-    built_in = (entry for entry, _, _ in _built_in())
-    return next((one for one in (*own(tuning), *built_in) if (one.module, one.name) == (module, name)), None)
+    """An own rule, or else a built-in one."""
+    for rule in tuning.own_rules:
+        if (rule.module, rule.name) == (module, name):
+            return Entry(module, name, dict(rule), True)
+    fields = glossary.built_in_rules(module).get(name)
+    return Entry(module, name, fields, False) if fields else None
+
+
+def editable(tuning: Tuning, group: str) -> str | None:
+    """The name of the rule behind a step's group, if the editor can open it."""
+    module, name = glossary.split(group)
+    return name if module in BOOKS and find(tuning, module, name) else None
 
 
 def search(query: str, module: str = "") -> list[Entry]:
