@@ -32,9 +32,7 @@ def shipped(name: str, table: str) -> list[dict[str, Any]]:
 def stock(database: Database, study: Callable[..., Study]) -> None:
     """Store the mysteries that are not stored yet, a transaction each, so that a cut-off start goes on."""
     with database.read() as tx:
-        missing = [
-            entry for entry in shipped("mysteries", "mystery") if not stories.with_text(tx, entry["text"])
-        ]
+        missing = [entry for entry in shipped("mysteries", "mystery") if _is_missing(tx, entry["text"])]
         brief = live_brief(tx)
     for entry in missing:
         try:
@@ -44,7 +42,7 @@ def stock(database: Database, study: Callable[..., Study]) -> None:
                 stories.note_refusal(tx, error, brief.version)
             continue  # the worker has logged why; the game goes on without it until the next start
         with database.write() as tx:
-            if not stories.with_text(tx, entry["text"]):
+            if _is_missing(tx, entry["text"]):
                 _store(tx, entry["title"], entry["text"], plain, rich, brief.version)
 
 
@@ -62,8 +60,23 @@ def of_the_day(tx: Tx) -> Record:
     return mysteries[tx.now.toordinal() % len(mysteries)]
 
 
+def _is_missing(tx: Tx, text: str) -> bool:
+    story = stories.with_text(tx, text)
+    return story is None or story.import_id is not None
+
+
+def _titled(tx: Tx, title: str, text: str, study: Study) -> Record:
+    """Another game's export, imported before the first start, may have brought the text already."""
+    if (story := stories.with_text(tx, text)) is None:
+        return stories.add_story(tx, text, study, title=title)
+    if not story.clauses:
+        stories.add_retelling(tx, story, study)
+    tx.update(tables.stories, story.id, title=title, import_id=None, **stories.facts(study))
+    return tx.get(tables.stories, story.id)
+
+
 def _store(tx: Tx, title: str, text: str, plain: Study, rich: Study, maker: Version) -> None:
-    story = stories.add_story(tx, text, plain, title=title)
+    story = _titled(tx, title, text, plain)
     stories.note_mishaps(tx, story.id, rich, maker)
     novelty.remember(tx, story.id, novelty.measure(tx, text))
     checks = [check for check in shipped("checks", "check") if check["mystery"] == title]
@@ -78,6 +91,9 @@ def _store(tx: Tx, title: str, text: str, plain: Study, rich: Study, maker: Vers
     for entry in entries:
         if isinstance(entry, Hypothesis):
             stories.add_hypothesis(tx, story.id, entry, maker)
+        elif imported := stories.pair_saying(tx, story.id, entry["hypothesis"]):
+            if imported.gold is None and imported.label in (None, entry["label"]):
+                tx.update(tables.pairs, imported.id, gold=entry["label"], gold_source="starter", priority=0.0)
         else:
             stories.add_pair(
                 tx, story.id, entry["hypothesis"], "starter", gold=entry["label"], gold_source="starter"

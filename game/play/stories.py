@@ -23,7 +23,7 @@ from nlp_modules.time import DATED
 
 
 def with_text(tx: Tx, text: str) -> Record | None:
-    return tx.first(select(stories).where(stories.c.digest == _digest(text)))
+    return tx.first(select(stories).where(stories.c.digest == digest(text)))
 
 
 def with_slug(tx: Tx, slug: str) -> Record | None:
@@ -33,9 +33,17 @@ def with_slug(tx: Tx, slug: str) -> Record | None:
 def add_story(tx: Tx, text: str, study: Study, **columns: Any) -> Record:
     """Store a story and its retelling, but none of its hypotheses yet."""
     slug = secrets.token_hex(5)
-    facts = {"language": study.language, "clauses": study.clauses, "verbs": study.verbs, "names": study.names}
-    row = {"slug": slug, "family": slug, "digest": _digest(text), "text": text, "created_at": tx.now}
-    story = tx.get(stories, tx.insert(stories, **row | facts | columns))
+    row = {"slug": slug, "family": slug, "digest": digest(text), "text": text, "created_at": tx.now}
+    story = tx.get(stories, tx.insert(stories, **row | facts(study) | columns))
+    add_retelling(tx, story, study)
+    return story
+
+
+def facts(study: Study) -> dict[str, Any]:
+    return {"language": study.language, "clauses": study.clauses, "verbs": study.verbs, "names": study.names}
+
+
+def add_retelling(tx: Tx, story: Record, study: Study) -> None:
     heard = (
         tx.column(select(lines.c.text).where(lines.c.story_id == story.parent_id)) if story.parent_id else ()
     )
@@ -46,7 +54,6 @@ def add_story(tx: Tx, text: str, study: Study, **columns: Any) -> Record:
         tx.insert(
             lines, story_id=story.id, asked=line in of_all, asked_of_teller=line in of_teller, **asdict(line)
         )
-    return story
 
 
 def unasked(tx: Tx, story: Record, hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:
@@ -127,7 +134,7 @@ def versions(tx: Tx, story: Record) -> list[int]:
     return ids
 
 
-def _digest(text: str) -> str:
+def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
