@@ -28,7 +28,8 @@ def rows(file: BinaryIO, columns: Columns, name: str) -> Entries:
         tried: list[list[str]] = []
         found = False
         for title in sheets:
-            sheet, part = book.get_sheet_by_name(title), title if len(sheets) > 1 else ""
+            sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+            part = title if len(sheets) > 1 else ""
             if not sheet.height:
                 continue
             grid = enumerate(([spelled(cell) for cell in row] for row in sheet.iter_rows()), 1)
@@ -42,7 +43,7 @@ def rows(file: BinaryIO, columns: Columns, name: str) -> Entries:
                         elif any(cells) and cells != header:
                             yield Entry(number, dict(zip(names, cells, strict=True)), part)
                     break
-    except (BadZipFile, CalamineError, zlib.error, EOFError, RuntimeError) as error:
+    except (BadZipFile, CalamineError, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
         raise InputError(f"{name} cannot be read as an Excel workbook (.xlsx): {error}.") from error
     if not found:
         raise columns.missing(name, tried)

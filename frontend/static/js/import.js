@@ -1,0 +1,95 @@
+// The import page: send a file, follow its import, and show what became of it.
+
+import { send } from "./api.js";
+import { $, el, whileBusy } from "./dom.js";
+
+const POLL = 500;
+const form = $("#upload");
+const result = $("#result");
+let followed;
+
+function showChoices() {
+  for (const part of form.querySelectorAll("[data-kinds]")) {
+    part.hidden = !part.dataset.kinds.includes(form.elements.kind.value);
+    for (const input of part.querySelectorAll("input")) input.disabled = part.hidden;
+  }
+}
+
+function showProgress(stage, share) {
+  result.replaceChildren(el("p", {}, `${stage}…`), el("progress", { value: String(share), "aria-label": stage }));
+}
+
+function rowList(heading, rows, count) {
+  if (!count) return [];
+  const item = ({ part, line, reason }) => el("li", {}, el("b", {}, part ? `${part}, line ${line}: ` : `Line ${line}: `), reason);
+  const more = count > rows.length && el("li", {}, `And ${(count - rows.length).toLocaleString("en")} more.`);
+  return [el("h3", {}, heading), el("ul", { class: "ruled" }, rows.map(item), more)];
+}
+
+function showOutcome({ file, error, report }) {
+  const canSkip = report?.refused && report.bad < report.rows;
+  const advice = canSkip ? " Mend them, or choose to import the sound rows." : "";
+  if (canSkip || error?.includes("--")) $("#more").open = true;
+  result.replaceChildren(
+    el("p", { class: "kicker" }, file),
+    el("p", { class: error && "problem", role: "status" }, (error ?? report?.summary ?? "Imported.") + advice),
+    ...(report ? [...rowList("Bad rows", report.bad_rows, report.bad), ...rowList("Notes", report.notes, report.noted)] : []),
+  );
+}
+
+async function follow(id) {
+  followed = id;
+  while (followed === id) {
+    const state = await send(`/api/research/imports/${id}`, null, "GET");
+    if (followed !== id) return;
+    if (state.state !== "running") {
+      showOutcome(state);
+      return refreshLists();
+    }
+    showProgress(state.stage || "Starting", state.progress);
+    await new Promise((resume) => setTimeout(resume, POLL));
+  }
+}
+
+async function refreshLists() {
+  const page = new DOMParser().parseFromString(await (await fetch(location.pathname)).text(), "text/html");
+  $("#lists").replaceWith(page.querySelector("#lists") ?? $("#lists"));
+}
+
+/** Unlike fetch, XMLHttpRequest tells how much has been sent. */
+function upload(file, wishes) {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    const fail = () => reject(new Error(request.response?.detail ?? "The file could not be sent. Choose it again."));
+    request.open("POST", `/api/research/imports?${wishes}`);
+    request.responseType = "json";
+    request.upload.onprogress = ({ loaded, total }) => showProgress("Sending", loaded / (total || 1));
+    request.onload = () => (request.status === 202 ? resolve(request.response) : fail());
+    request.onerror = fail;
+    request.send(file);
+  });
+}
+
+async function submit(button) {
+  const [file] = form.elements.file.files;
+  if (file.size > Number(form.dataset.largest)) throw new Error("The file is too large to send. Import it from the command line.");
+  const wishes = [...new FormData(form, button)].filter(([name, value]) => name !== "file" && value);
+  followed = null;
+  result.scrollIntoView({ block: "nearest" });
+  await follow((await upload(file, new URLSearchParams([...wishes, ["name", file.name]]))).id);
+}
+
+const showFailure = (error) => result.replaceChildren(el("p", { class: "problem", role: "alert" }, error.message));
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  whileBusy(form.querySelector("button"), () => submit(event.submitter).catch(showFailure));
+});
+form.elements.kind.addEventListener("change", showChoices);
+document.addEventListener("click", ({ target }) => {
+  const link = target.closest("[data-import]");
+  if (link) follow(link.dataset.import).catch(showFailure);
+});
+
+showChoices();
+if (result.dataset.running) follow(result.dataset.running).catch(showFailure);

@@ -1,0 +1,35 @@
+"""A row's cells as texts and ids that the game can store, or the reason that they cannot be."""
+
+from hashlib import blake2b
+from typing import Any
+
+from game.play.wording import UNPRINTABLE, tidy
+from generation.tables import spelled
+
+LONGEST_ID = 200
+
+
+class Unusable(Exception):
+    """Why one row cannot be used."""
+
+
+def text_in(cells: dict[str, Any], column: str, longest: int) -> str:
+    if isinstance(cells.get(column), list | dict):
+        raise Unusable(f"The {column} is a list or an object, not a text.")
+    text = tidy(spelled(cells.get(column)))
+    if not text:
+        raise Unusable(f"The row has no {column}.")
+    if len(text) > longest:
+        raise Unusable(f"The {column} is over {longest:,} characters long.")
+    return text
+
+
+def id_in(cells: dict[str, Any], column: str) -> str | None:
+    name = spelled(cells.get(column))
+    if len(name) > LONGEST_ID or UNPRINTABLE.search(name) or isinstance(cells.get(column), list | dict):
+        raise Unusable(f"The {column} is not a name or number of up to {LONGEST_ID} printable characters.")
+    return name or None
+
+
+def key_of(*parts: object) -> bytes:
+    return blake2b("\0".join(map(str, parts)).encode(), digest_size=12).digest()

@@ -1,0 +1,170 @@
+"""Store imported judgments: find each one's pair, and add those that the game does not have."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import select, union
+
+from game.dataset import collections
+from game.dataset.votes import VERDICTS
+from game.errors import NotFound, Refusal
+from game.importing.locating import locate
+from game.importing.orders import Order, Report
+from game.importing.spellings import NOT_ENTAILMENT
+from game.importing.staging import Stage
+from game.importing.tables import imported_workers, other_ids
+from game.importing.vote_rows import BATCH, Item, VoteRow, VoteRows
+from game.importing.workers import Workers
+from game.storage.database import Record, Tx
+from game.storage.tables import collection_pairs, judgments, pairs, players
+
+TWO_WAY = (
+    "The judgments are two-way, and a vote in the game is entailment, neutral, contradiction or nonsense. "
+    "To count the others as neutral, say so with --labels, as in {word}=neutral, and export with two-way "
+    "labels. `deerstalker aggregate FILE` takes any labels."
+)
+NO_PAIRS = (
+    "The judgments name their pairs only by ids, such as {item!r}, and {where} a pair with such an id. "
+    "Import the pairs first, with `deerstalker import pairs FILE`, or add the columns premise and "
+    "hypothesis. If the ids are this game's own, say --game-ids. For labels or agreement alone, "
+    "`deerstalker aggregate FILE` and `deerstalker agreement FILE` need no texts."
+)
+NOT_YET = 0
+"""In a dry run, the id of a pair that the import would add."""
+
+
+def collection_for(tx: Tx, order: Order, rows: VoteRows) -> str | None:
+    """The collection whose pairs the file's ids name. None if no id needs one."""
+    if order.game_ids or not rows.ids:
+        return None
+    for batch in rows.batches(BATCH):
+        if _own_workers(tx, batch):
+            return None
+        break
+    among = [collections.require(tx, order.collection)] if order.collection else collections.listed(tx)
+    found = {each.name: _named(tx, each.id, rows.ids) for each in among}
+    most = max(map(len, found.values()), default=0)
+    best = [name for name, named in found.items() if len(named) == most]
+    if not most:
+        where = f"“{best[0]}” does not have" if order.collection else "no collection has"
+        raise NotFound(NO_PAIRS.format(item=min(rows.ids), where=where))
+    namesake = [name for name in best if name.casefold() == order.default_collection.casefold()]
+    if not namesake and any(found[name] != found[best[0]] for name in best):
+        raise Refusal(f"These ids name different pairs in {', '.join(best)}. Choose one with --collection.")
+    return str((namesake or best)[0])
+
+
+class VoteWriter:
+    def __init__(self, stage: Stage, order: Order, report: Report, meanings: dict[str, str | None]) -> None:
+        self.stage, self.order, self.report, self.meanings = stage, order, report, meanings
+        self.workers = Workers(stage, report)
+
+    def store(self, rows: VoteRows) -> None:
+        for done, batch in enumerate(rows.batches(BATCH, by_key=True)):
+            self.stage.progress("Storing judgments", done * BATCH / rows.size)
+            with self.stage.database.read() as tx:
+                new = self._new(tx, batch)
+            self.report.added["judgment"] += len(new)
+            # After a bad row the rest is only checked, since it will not be kept.
+            if self.order.dry_run or (self.report.bad and not self.order.skip_bad_rows):
+                self.workers.count(row.worker for row, _ in new)
+            elif new:
+                with self.stage.write() as tx:
+                    voters = self.workers.players(tx, [row.worker for row, _ in new])
+                    shared = {"created_at": tx.now, "import_id": self.stage.id}
+                    cast = [
+                        {
+                            "pair_id": pair_id,
+                            "player_id": voter,
+                            "verdict": self._verdict(row),
+                            "echo": row.echo,
+                        }
+                        for (row, pair_id), voter in zip(new, voters, strict=True)
+                    ]
+                    tx.connection.execute(judgments.insert().values(shared), cast)
+
+    def _new(self, tx: Tx, batch: list[VoteRow]) -> list[tuple[VoteRow, int]]:
+        own = _own_workers(tx, batch)
+        named = self._pairs(
+            tx, {row.item for row in batch if row.worker not in own or isinstance(row.item, tuple)}
+        )
+        ours = _game_ids(tx, {row.item for row in batch if row.worker in own})
+        cast = self._cast(tx, {pair_id for found in (*named.values(), *ours.values()) for pair_id in found})
+        new = []
+        for row in batch:
+            verdict = self._verdict(row)
+            found = (row.worker in own and ours.get(row.item)) or named.get(row.item, set())
+            if len(found) != 1:
+                which = f"{len(found)} pairs in “{self.report.collection}” have" if found else "No pair has"
+                self.report.reject(row.remark(f"{which} the id {row.item!r}."))
+                continue
+            (pair_id,) = found
+            voter = row.worker if row.worker in own else self.workers.name_hash(row.worker)
+            if before := cast.get((pair_id, voter)):
+                self.report.known += 1
+                if before != verdict and row.worker not in own:
+                    self.report.note(row.remark(f"This worker's earlier judgment, {before}, stands."))
+            elif row.worker in own:
+                self.report.reject(
+                    row.remark("The worker is a player of this game, who did not judge this pair.")
+                )
+            else:
+                new.append((row, pair_id))
+                if pair_id != NOT_YET:
+                    cast[pair_id, voter] = verdict
+        return new
+
+    def _verdict(self, row: VoteRow) -> str:
+        verdict = self.meanings[row.label]
+        if verdict not in VERDICTS:
+            raise Refusal(TWO_WAY.format(word=row.label.replace("notentailment", NOT_ENTAILMENT)))
+        return str(verdict)
+
+    def _pairs(self, tx: Tx, items: set[Item]) -> dict[Item, set[int]]:
+        texts = [item for item in items if isinstance(item, tuple)]
+        ids = {item for item in items if isinstance(item, str)}
+        found: dict[Item, set[int]] = {
+            item: {place.pair.id if place.pair else NOT_YET}
+            for item, place in zip(texts, locate(tx, texts), strict=True)
+        }
+        if self.order.game_ids:
+            return found | _game_ids(tx, ids)
+        collection = collections.find(tx, self.report.collection) if ids else None
+        return found | _named(tx, collection.id, ids) if collection else found
+
+    def _cast(self, tx: Tx, pair_ids: set[int]) -> dict[tuple[int, str], str]:
+        """The judgments on these pairs, by pseudonym and by an imported worker's name in any collection."""
+        found: Sequence[Record] = tx.all(
+            select(
+                judgments.c.pair_id, judgments.c.verdict, players.c.pseudonym, imported_workers.c.name_hash
+            )
+            .select_from(judgments.join(players).outerjoin(imported_workers))
+            .where(judgments.c.pair_id.in_(pair_ids))
+        )
+        return {(pair_id, name): verdict for pair_id, verdict, *names in found for name in names if name}
+
+
+def _own_workers(tx: Tx, batch: Sequence[VoteRow]) -> set[str]:
+    """Those that are pseudonyms in this game, which means that the file is its own export."""
+    workers = {row.worker for row in batch}
+    return set(tx.column(select(players.c.pseudonym).where(players.c.pseudonym.in_(workers))))
+
+
+def _game_ids(tx: Tx, items: Collection[Item]) -> dict[Item, set[int]]:
+    numbers = {int(item) for item in items if isinstance(item, str) and item.isdecimal() and len(item) < 10}
+    return {
+        str(pair_id): {pair_id} for pair_id in tx.column(select(pairs.c.id).where(pairs.c.id.in_(numbers)))
+    }
+
+
+def _named(tx: Tx, collection_id: int, ids: Collection[str]) -> dict[Item, set[int]]:
+    named: dict[Item, set[int]] = defaultdict(set)
+    both = (
+        select(table.c.source_id, table.c.pair_id).where(
+            table.c.collection_id == collection_id, table.c.source_id.in_(ids)
+        )
+        for table in (collection_pairs, other_ids)
+    )
+    for source_id, pair_id in tx.all(union(*both)):
+        named[source_id].add(pair_id)
+    return dict(named)

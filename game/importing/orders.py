@@ -1,0 +1,124 @@
+"""What a researcher asks of an import, and what it tells them. Light to import: `--help` uses it."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from pathlib import Path, PurePath
+from typing import Any
+
+from game.errors import Refusal
+from generation.tables import BadRow
+
+MOST_NAMED = 100
+"""Bad rows, and notes, that a report spells out. The rest are counted."""
+LONGEST = {"name": 4000, "licence": 200, "credit": 2000, "encoding": 40, "labels": 2000}
+
+Progress = Callable[[str, float], None]
+"""Hears the name of a stage, and the share of it that is done."""
+
+
+class Kind(StrEnum):
+    STORIES = "stories"
+    PAIRS = "pairs"
+    JUDGMENTS = "judgments"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Order:
+    kind: Kind
+    path: Path
+    name: str
+    """What the researcher calls the file; an upload is stored under another name."""
+    collection: str | None = None
+    licence: str | None = None
+    credit: str | None = None
+    encoding: str = "utf-8"
+    labels: str = ""
+    """What the file's own labels mean, as in "1=entailment,0=not_entailment"."""
+    dry_run: bool = False
+    skip_bad_rows: bool = False
+    screen: bool = True
+    afresh: bool = False
+    """Leave the file's labels out, so that players judge the pairs."""
+    annotators: bool = False
+    """Take SNLI's `annotator_labels` as judgments."""
+    game_ids: bool = False
+    """The judgments' items are this game's own pair ids."""
+
+    @property
+    def default_collection(self) -> str:
+        stem = "".join(letter if letter.isprintable() else " " for letter in PurePath(self.name).stem)
+        return " ".join(stem[:80].split()).strip(".-") or "imported"
+
+    def checked(self) -> "Order":
+        from game.dataset.collections import checked_name
+
+        for field_name, longest in LONGEST.items():
+            text = getattr(self, field_name) or ""
+            if len(text) > longest or not text.replace("\n", "").isprintable():
+                raise Refusal(f"The {field_name} may have up to {longest:,} printable characters.")
+        return replace(self, collection=checked_name(self.collection) if self.collection else None)
+
+
+@dataclass
+class Report:
+    kind: Kind
+    collection: str
+    dry_run: bool
+    refused: bool = False
+    """Nothing was imported, because of bad rows."""
+    rows: int = 0
+    known: int = 0
+    """Rows that the game had already, or that the file repeats."""
+    held: int = 0
+    added: Counter[str] = field(default_factory=Counter)
+    bad: int = 0
+    bad_rows: list[BadRow] = field(default_factory=list)
+    noted: int = 0
+    notes: list[BadRow] = field(default_factory=list)
+
+    def reject(self, row: BadRow) -> None:
+        self.bad += 1
+        if len(self.bad_rows) < MOST_NAMED:
+            self.bad_rows.append(row)
+
+    def note(self, row: BadRow) -> None:
+        """Say what became of a sound row, when it is not what one would expect."""
+        self.noted += 1
+        if len(self.notes) < MOST_NAMED:
+            self.notes.append(row)
+
+    def summary(self) -> str:
+        if self.refused:
+            verb = "would be" if self.dry_run else "was"
+            return f"Nothing {verb} imported, because of {_count(self.bad, 'bad row')} among {self.rows:,}."
+        nouns = ("story", "pair", "label", "judgment", "worker")
+        added = ", ".join(_count(self.added[noun], noun) for noun in nouns if self.added[noun]) or "nothing"
+        verb = "Would add" if self.dry_run else "Added"
+        sentences = [f"Read {_count(self.rows, 'row')}.", f"{verb} {added} to “{self.collection}”."]
+        if self.kind is Kind.STORIES and self.dry_run and self.added["story"]:
+            sentences.append("Watson makes their pairs in the real run.")
+        counts = {
+            "Already there": self.known,
+            "Bad rows skipped": self.bad,
+            "Held back until an admin has read them, at /admin/moderation": self.held,
+        }
+        return " ".join(sentences + [f"{what}: {count:,}." for what, count in counts.items() if count])
+
+    def as_json(self) -> dict[str, Any]:
+        added = {_plural(noun): self.added[noun] for noun in ("story", "pair", "label", "judgment", "worker")}
+        return vars(self) | {
+            "added": added,
+            "bad_rows": [row._asdict() for row in self.bad_rows],
+            "notes": [row._asdict() for row in self.notes],
+            "summary": self.summary(),
+        }
+
+
+def _plural(noun: str) -> str:
+    return "stories" if noun == "story" else f"{noun}s"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun if number == 1 else _plural(noun)}"
