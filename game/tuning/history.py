@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from game.errors import Conflict, NotFound
 from game.play.wording import tidy
@@ -25,7 +25,7 @@ class Author(NamedTuple):
     login: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Entry:
     number: int
     parent: int | None
@@ -36,21 +36,26 @@ class Entry:
     differences: list[Difference]
     """From its parent."""
 
+    def plain(self) -> dict[str, Any]:
+        return vars(self) | {"differences": [each._asdict() for each in self.differences]}
+
 
 class Overtaken(Conflict):
     """Someone else has added a version since the one that a change was based on."""
 
-    def __init__(self, newest: int, since: list[Entry]) -> None:
+    def __init__(self, since: list[Entry]) -> None:
         told = (
             f"version {entry.number} by {entry.author} "
             f"({'; '.join(each.words for each in entry.differences[:5]) or entry.note})"
             for entry in since
         )
         super().__init__(f"Nothing was applied, because the settings changed meanwhile: {', '.join(told)}.")
-        self.newest, self.since = newest, since
 
 
-def get(tx: Tx, number: int) -> Version:
+def get(tx: Tx, number: int | None) -> Version:
+    """None is the live version."""
+    if number is None:
+        return tx.in_force.live
     version = stored(tx.connection, number) if FIRST <= number <= tx.in_force.newest else None
     if version is None:
         raise NotFound(f"There is no version {number}; the newest is {tx.in_force.newest}.")
@@ -77,8 +82,18 @@ def base(tx: Tx, based_on: int) -> Version:
     """The live version, for a change whose author has seen every version up to `based_on` and no other."""
     if based_on != tx.in_force.newest:
         get(tx, based_on)
-        raise Overtaken(tx.in_force.newest, entries(tx, after=based_on))
+        raise Overtaken(entries(tx, after=based_on))
     return tx.in_force.live
+
+
+def require_undisturbed(tx: Tx, since: datetime, author: Author) -> None:
+    """Refuse a file that would undo what someone else has changed since it was exported."""
+    own = versions.c.author_id.is_not_distinct_from(author.player_id)
+    own &= versions.c.login.is_not_distinct_from(author.login)
+    first = tx.scalar(select(func.min(versions.c.id)).where(versions.c.created_at > since, ~own))
+    if first is not None:
+        overtaken = Overtaken(entries(tx, after=first - 1))
+        raise Conflict(f"{overtaken} To import it all the same, give --based-on {tx.in_force.newest}.")
 
 
 def apply(

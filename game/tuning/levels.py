@@ -34,7 +34,6 @@ _NEXT = (
     select(pairs.c.id, pairs.c.text, pairs.c.steps, pairs.c.level, pairs.c.rules_version)
     .where(pairs.c.id > bindparam("after"), pairs.c.source == "watson")
     .order_by(pairs.c.id)
-    .limit(BATCH)
 )
 _MOVE = pairs.update().where(pairs.c.id == bindparam("pair")).values(level=bindparam("to"))
 
@@ -77,7 +76,7 @@ def follow_some(database: Database) -> int:
             return 0
     with database.write() as tx:
         after = tx.scalar(select(options.c.value).where(_CURSOR))
-        batch, maker = () if after is None else tx.all(_NEXT, after=int(after)), makers(tx)
+        batch, maker = () if after is None else tx.all(_NEXT.limit(BATCH), after=int(after)), makers(tx)
         moves = []
         for pair in batch:
             made_by = pair.rules_version

@@ -27,7 +27,7 @@ MOST_CLUES = 60
 RECENT_JUDGMENTS = 5000
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Plan:
     differences: list[Difference]
     leaving: Counter[Known]
@@ -36,6 +36,9 @@ class Plan:
     counted_all: bool
     stories: list[int]
     """To replay; none if the draft leaves Watson as he is."""
+
+    def plain(self) -> dict[str, Any]:
+        return vars(self) | {"differences": [each._asdict() for each in self.differences]}
 
 
 def plan(tx: Tx, draft: Version, most: int = STORIES) -> Plan:

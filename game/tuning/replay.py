@@ -16,7 +16,7 @@ from game.tuning.briefs import Brief, live_brief
 from game.tuning.fields import OWN_RULES
 from game.tuning.version import Version
 from generation.origins import origin
-from generation.results import Hypothesis, Study
+from generation.results import Hypothesis, Label, Study
 from nlp_modules.errors import StoryError
 from nlp_modules.module import LEVELS
 
@@ -36,6 +36,9 @@ class Moved:
     expected: str
     rules: list[str]
     known: Known
+
+    def __str__(self) -> str:
+        return f"{self.text} ({KNOWN[self.known]}; {self.expected}; {' + '.join(self.rules)})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +69,7 @@ class Replay:
 
     def _under(
         self, brief: Brief, study: Callable[..., Study]
-    ) -> tuple[dict[tuple[str, str], Hypothesis], set[str]]:
+    ) -> tuple[dict[tuple[str, Label], Hypothesis], set[str]]:
         try:
             studies = [
                 study(self.story.text, level=level, told_on=self.story.told_on, **brief.options)
