@@ -28,13 +28,13 @@ STYLE: dict[Any, Any] = {
 _drawing = threading.Lock()
 
 
-def chart(draw: Callable[["Axes"], None], *, height: float = 3.0) -> str:
+def chart(draw: Callable[["Axes"], None], *, width: float = 5.6, height: float = 3.0) -> str:
     """The `data:` address of an SVG image. Matplotlib is loaded with the first one."""
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
     with _drawing, rc_context(STYLE):
-        figure = Figure(figsize=(5.6, height), layout="constrained")
+        figure = Figure(figsize=(width, height), layout="constrained")
         draw(figure.subplots())
         figure.savefig(svg := BytesIO(), format="svg", metadata={"Date": None, "Creator": None})
     return f"data:image/svg+xml;base64,{b64encode(svg.getvalue()).decode()}"

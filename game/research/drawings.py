@@ -1,7 +1,7 @@
 """The room's charts. Drawing takes longer than counting a small game, so the last few are kept."""
 
 from datetime import date, timedelta
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 KEPT = 16
 
 Daily = tuple[tuple[date, int], ...]
+
+# A small figure has large letters, which a phone can still show.
+_chart = partial(chart, width=4.6, height=2.5)
 
 
 @lru_cache(KEPT)
@@ -34,16 +37,16 @@ def growth(votes: Daily, pairs: Daily) -> str:
             points = sorted({start, *days, *(day - timedelta(1) for day in days[1:])})
             totals = list(accumulate(daily.get(day, 0) for day in points))
             axes.plot(points, totals, line, color=colour, label=f"{name}: {totals[-1]:,}")  # type: ignore[arg-type]
-        locator = DayLocator() if (days[-1] - start).days < 7 else AutoDateLocator(minticks=3, maxticks=7)
+        locator = DayLocator() if (days[-1] - start).days < 7 else AutoDateLocator(minticks=3, maxticks=6)  # type: ignore[no-untyped-call]
         axes.xaxis.set_major_locator(locator)
-        axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))
+        axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
         axes.locator_params(axis="y", integer=True, nbins=5)
         axes.yaxis.set_major_formatter("{x:,.0f}")
         axes.margins(x=0)
         axes.set_ylim(bottom=0)
         axes.legend(loc="upper left")
 
-    return chart(draw)
+    return _chart(draw)
 
 
 @lru_cache(KEPT)
@@ -53,12 +56,12 @@ def labels(counts: tuple[tuple[str, int], ...]) -> str:
     def draw(axes: "Axes") -> None:
         bars = axes.barh(names, sizes, color=[TONES.get(name, RULE) for name in names], height=0.6)
         axes.bar_label(bars, [f"{size:,} ({size / sum(sizes):.0%})" for size in sizes], padding=4)
-        axes.set_xlim(0, max(sizes) * 1.4)
+        axes.set_xlim(0, max(sizes) * 1.6)
         axes.xaxis.set_visible(False)
         axes.spines["bottom"].set_visible(False)
         axes.invert_yaxis()
 
-    return chart(draw)
+    return _chart(draw)
 
 
 @lru_cache(KEPT)
@@ -74,9 +77,9 @@ def alphas(groups: tuple[tuple[str, Agreement], ...]) -> str | None:
         axes.set_yticks(range(len(defined)), [name for name, _, _ in defined])
         axes.axvline(0, color=RULE, zorder=0)
         axes.set(xlim=(min(axes.get_xlim()[0], -0.05), 1.05), ylim=(len(defined) - 0.5, -0.5))
-        axes.set_xlabel("Krippendorff’s α (0 is chance, 1 is perfect)")
+        axes.set_xlabel("Krippendorff’s α")
 
-    return chart(draw, height=max(3.0, 0.8 + 0.26 * len(defined))) if defined else None
+    return _chart(draw) if defined else None
 
 
 @lru_cache(KEPT)
@@ -93,4 +96,4 @@ def reliability(bands: tuple[Band, ...]) -> str:
         )
         axes.set(xlim=(0.2, 1), ylim=(0, 1), xlabel="Confidence", ylabel="Share right")
 
-    return chart(draw)
+    return _chart(draw)

@@ -69,8 +69,8 @@ def described(tx: Tx, ids: Sequence[int]) -> list[Pair]:
     }
     tallies: dict[int, Counter[str]] = defaultdict(Counter)
     cast = judgments.c["pair_id", "verdict"]
-    for pair_id, verdict, count in tx.all(votes(*cast, func.count()).where(cast[0].in_(ids)).group_by(*cast)):
-        tallies[pair_id][verdict] = count
+    for row in tx.all(votes(*cast, func.count().label("times")).where(cast[0].in_(ids)).group_by(*cast)):
+        tallies[row.pair_id][row.verdict] = row.times
     origins = defaultdict(list)
     members = select(collection_pairs, collections.c.name).join(collections).order_by(collections.c.name)
     for member in tx.all(members.where(collection_pairs.c.pair_id.in_(ids), arrived(collections))):

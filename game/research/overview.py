@@ -35,10 +35,10 @@ def counts(tx: Tx, scope: Scope) -> Counts:
     statuses: Counter[str] = Counter()
     settled: Counter[str] = Counter()
     checks = 0
-    for status, label, source, count in tx.all(scope.shown(*kind, func.count()).group_by(*kind)):
-        statuses[status] += count
-        settled[label] += count * (status == "settled")
-        checks += count * (source == "starter")
+    for group in tx.all(scope.shown(*kind, func.count().label("size")).group_by(*kind)):
+        statuses[group.status] += group.size
+        settled[group.label] += group.size * (group.status == "settled")
+        checks += group.size * (group.source == "starter")
     labels = {
         name: settled[name] for name in (*VERDICTS, NOT_ENTAILMENT) if settled[name] or name in VERDICTS
     }
@@ -69,4 +69,4 @@ def its_collections(tx: Tx, scope: Scope) -> list[dict[str, Any]]:
 
 def _daily(tx: Tx, rows: Select[Any], time: Any) -> drawings.Daily:
     day = func.date(time, type_=Date)
-    return tuple((day, count) for day, count in tx.all(rows.add_columns(day, func.count()).group_by(day)))
+    return tuple((row[0], row[1]) for row in tx.all(rows.add_columns(day, func.count()).group_by(day)))

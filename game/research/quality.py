@@ -20,7 +20,7 @@ FEWEST_FOR_CALIBRATION = 30
 
 # The crowd's own consensus is no test of the crowd, and nor is a ruling made with its votes in sight.
 _GOLD = {
-    "Your own labels": case(
+    "Imported and admins’ labels": case(
         (pairs.c.gold_source.in_(("import", "admin")), pairs.c.gold),
         (pairs.c.settled_by == "import", pairs.c.label),
     ),

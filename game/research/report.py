@@ -35,7 +35,7 @@ def report(database: Database, scope: Scope, licence: str) -> bytes:
     """From the snapshot that an export would take, so that their counts agree."""
     with snapshot(database, Format.JSONL, Selection(collections=scope.collection), licence) as export:
         tx, scope = export.tx, scope.checked(export.tx)
-        values = {count: count(tx, scope) for count in {section.count for section in REPORT}}
+        values = {count: count(tx, scope) for count in {section.figures for section in REPORT}}
         filters = Filters(collection=scope.collection, order=Order.LABELLED, limit=LARGEST_PAGE)
         rows, total = list(_rows(tx, filters)), listing.total(tx, filters)
     style, script = _style(), (_STATIC / "js" / "report.js").read_text(encoding="utf-8")
@@ -47,7 +47,7 @@ def report(database: Database, scope: Scope, licence: str) -> bytes:
         lstrip_blocks=True,
     )
     html = templates.get_template("research/report.html").render(
-        sections=[(section.name, values[section.count]) for section in REPORT],
+        sections=[(section.name, values[section.figures]) for section in REPORT],
         scope=scope,
         live=False,
         rows=rows,

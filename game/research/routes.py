@@ -117,12 +117,14 @@ def _sections(
     **more: Any,
 ) -> Response:
     scope, figures = scope.checked(tx), game_of(request).figures
-    results = {count: figures.get(tx, count, scope) for count in dict.fromkeys(each.count for each in shown)}
+    results = {
+        count: figures.get(tx, count, scope) for count in dict.fromkeys(each.figures for each in shown)
+    }
     return render(
         request,
         f"research/{page}.html",
         player,
-        sections=[(section.name, results[section.count]) for section in shown],
+        sections=[(section.name, results[section.figures]) for section in shown],
         scope=scope,
         collections=_names(tx),
         live=True,

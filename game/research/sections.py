@@ -14,7 +14,7 @@ class Section(NamedTuple):
 
     `live` is false in the report, which has no server to link to and must not name a player.
     """
-    count: Callable[[Tx, Scope], Any]
+    figures: Callable[[Tx, Scope], Any]
 
 
 OVERVIEW = (

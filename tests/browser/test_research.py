@@ -4,21 +4,28 @@ import pytest
 from playwright.sync_api import expect
 
 from game.storage.database import Database
+from game.storage.tables import players, stories
 from tests.browser.steps import button, sign_in
 from tests.browser.test_accessibility import inspect
 from tests.game.exporting.filling import C, E, Filled, N
 
+STORY = "Zoë kept <img src=x> in a café."
 
-@pytest.fixture(scope="module")
-def disputed(server, tmp_path_factory):
+
+@pytest.fixture
+def game(server, tmp_path):
     with closing(Database(server.environment["DEERSTALKER_DATABASE_URL"])) as database:
-        game = Filled(database, tmp_path_factory.getbasetemp())
-        story = game.story("Zoë kept <img src=x onerror=alert(1)> in a café.")
-        game.pair(E, "Zoë kept 5% of it.", story=story)
-        return game.pair(N, "Zoë sold it.", story=story, votes=[N, C, N, C, E], status="disputed")
+        game = Filled(database, tmp_path)
+        yield game
+        with database.write() as tx:
+            tx.run(stories.delete().where(stories.c.text == STORY))
+            tx.run(players.delete().where(players.c.id.in_(game.voters)))
 
 
-def test_a_researcher_finds_and_settles_a_pair_and_reads_the_report_offline(page, disputed, tmp_path):
+def test_a_researcher_finds_and_settles_a_pair_and_reads_the_report_offline(page, game, tmp_path):
+    story = game.story(STORY)
+    game.pair(E, "Zoë kept 5% of it.", story=story)
+    disputed = game.pair(N, "Zoë sold it.", story=story, votes=[N, C, N, C, E], status="disputed")
     sign_in(page, "Mycroft")
     page.goto("/research/pairs")
     page.get_by_role("searchbox").fill("ZOE cafe")
@@ -27,8 +34,6 @@ def test_a_researcher_finds_and_settles_a_pair_and_reads_the_report_offline(page
     inspect(page, "research-pairs")
     page.get_by_role("link", name="Zoë sold it.").click()
     expect(page.locator("#votes tbody tr")).to_have_count(5)
-    if not page.get_by_role("radio", name=C).is_visible():  # the other screen's ruling was taken back
-        page.locator("#label summary").click()
     inspect(page, "research-pair")
     page.get_by_role("radio", name=C).check()
     button(page, "Settle").click()
@@ -42,16 +47,21 @@ def test_a_researcher_finds_and_settles_a_pair_and_reads_the_report_offline(page
     button(page, "Take the ruling back").click()
     expect(page.locator("#label")).not_to_contain_text("Settled by a researcher")
 
+    # So many ids to search that the server answers in parts, and the page joins them.
+    game.pair(E, "Zoë came late.", story=story, id=5_000_000)
+    page.goto("/research/pairs?q=zoe&limit=2")
+    expect(page.locator("#rows .hypothesis")).to_have_text(["Zoë came late.", "Zoë sold it."])
+    page.get_by_role("link", name="Next page").click()
+    expect(page.locator("#rows .hypothesis")).to_have_text(["Zoë kept 5% of it."])
+
     page.context.set_offline(True)
     page.goto((tmp_path / "report.html").as_uri())
-    assert page.evaluate(
-        "document.images.length > 2 && [...document.images].every((each) => each.naturalWidth)"
-    )
+    assert page.evaluate("[...document.images].map((image) => image.naturalWidth > 0)") == [True] * 3
     button(page, "Next page").click()
     expect(page.locator("#showing")).to_contain_text("Showing 51 to 100")
     page.get_by_role("searchbox").fill("ZOE cafe")
     expect(page.locator("#rows tr")).to_have_count(2)
     page.locator("[name=label]").select_option(C)
     expect(page.locator("#rows tr")).to_contain_text(["Settled by a researcher"])
-    expect(page.locator("#rows .premise")).to_have_text("Zoë kept <img src=x onerror=alert(1)> in a café.")
+    expect(page.locator("#rows .premise")).to_have_text(STORY)
     inspect(page, "research-report")

@@ -164,6 +164,6 @@ def test_a_pair_lists_the_votes_that_count_under_pseudonyms(game, database, rese
     ]
     monkeypatch.setattr(one_pair, "MOST_LISTED", 1)
     page = researcher.get(f"/research/pairs/{pair_id}")
-    for words in ("&lt;i&gt;Tom", "<code>p9</code>", "These are the first 1.", "75.0% sure", "synonyms"):
+    for words in ("&lt;i&gt;Tom", "<code>p9</code>", "These are the first 1 of 2.", "75.0% sure", "synonyms"):
         assert words in page
     assert "Sigerson" not in page + str(pair)

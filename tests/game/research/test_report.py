@@ -27,7 +27,7 @@ def test_an_empty_game_gives_a_report_and_loads_no_model(game):
     environment = os.environ | {"DEERSTALKER_DATABASE_URL": str(game.database.engine.url)}
     done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, check=True)
     html, _, loaded = done.stdout.decode().partition("</html>")
-    assert "Kept: 0 pairs" in html
+    assert "Kept: nothing yet" in html
     assert {"spacy", "ctranslate2", "kenlm"}.isdisjoint(loaded.split()) and "jinja2" in loaded
 
 
