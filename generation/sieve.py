@@ -82,9 +82,5 @@ def _by_first_word(blocked: tuple[str, ...], lexicon: Lexicon) -> Mapping[str, l
 
 
 def _forms(word: str, lexicon: Lexicon) -> set[str]:
-    """ "Violins" stands for "violin" too; but "ground", a word in its own right, not for "grind"."""
-    lemmas = {word}
-    if not any(lexicon.knows(word, pos) for pos in INFLECTED):
-        lemmas.update(filter(None, (lexicon.noun_of(word), lexicon.verb_of(word))))
-    tables = (lexicon.forms(lemma, pos) for lemma in lemmas for pos in INFLECTED)
-    return lemmas.union(*(forms for table in tables for forms in table.values()))
+    tables = (lexicon.forms(word, pos) for pos in INFLECTED)
+    return {word}.union(*(forms for table in tables for forms in table.values()))

@@ -165,7 +165,7 @@ class Tuning(_Value):
     blocked_words: tuple[Annotated[Name, AfterValidator(_word)], ...] = Field(
         default=(), max_length=MOST_BLOCKED
     )
-    """No hypothesis has one, in any inflection."""
+    """No hypothesis has one, or an inflection of one."""
     blocked_senses: tuple[Annotated[Name, AfterValidator(_sense)], ...] = Field(
         default=(), max_length=MOST_BLOCKED
     )

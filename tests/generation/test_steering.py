@@ -137,7 +137,7 @@ def test_whatever_is_named_can_be_blocked(study):
 
 @pytest.mark.parametrize(
     ("word", "said"),
-    [("steal", "stole"), ("Violins", "violin"), ("buy a sofa", "bought a sofa"), ("WILSON", "Wilson")],
+    [("steal", "stole"), ("Violin", "violin"), ("buy a sofa", "bought a sofa"), ("WILSON", "Wilson")],
 )
 def test_a_blocked_word_is_gone_in_every_inflection(study, word, said):
     assert any(said in text for text in texts(study(top=ALL)))
