@@ -53,6 +53,8 @@ def create(
     if consent and consent_text:
         raise DeerstalkerError("Give either --consent or --consent-text.")
     words = _read(consent, studies.LONGEST_CONSENT + 1) if consent else consent_text
+    if consent and not words.strip():
+        raise DeerstalkerError(f"{consent} is empty, so participants would not see your consent text.")
     plan = studies.Plan(name, collection, quota, votes, checks, words, code, redirect, needs_id)
     with opened_database() as database:
         _print(database, studies.create(database, plan, load_settings().licence).name, address, shape)
