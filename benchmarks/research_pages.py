@@ -6,6 +6,7 @@ A DATABASE that does not exist is filled and kept. The times are CPU times, in t
 """
 
 import random
+import resource
 import sys
 import tempfile
 import time
@@ -99,16 +100,21 @@ def measure(path: Path) -> None:
     with database.write() as tx:
         tx.update(players, sessions.holder(tx, http.cookies["deerstalker"]).id, role="researcher")
 
+    database.clock = partial(datetime, 2027, 1, 1)  # so that no figure is counted again while pages are timed
+
     def counted() -> None:
         while any("data-reload" in http.get(page).text for page in ("/research", "/research/agreement")):
-            time.sleep(1)
+            time.sleep(3)
 
     print(f"{seconds(counted):8.1f} s   counting the figures, in the background")
     tables = [f"{room}/research/pairs?{query}" for room in ("", "/api") for query in TABLES]
+    print(f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:8.0f} MB  at most, so far")
+    for page in tables[: len(TABLES)]:
+        http.get(page)
+    app.state.game.figures.close()  # the tables' totals are counted in the background too
     for page in ("/research", "/research/agreement", "/research/pairs/125000", *tables):
-        times = [seconds(lambda page=page: http.get(page).raise_for_status()) for _ in range(5)]
+        times = [seconds(lambda page=page: http.get(page).raise_for_status()) for _ in range(3)]
         print(f"{1000 * median(times):8.0f} ms  {page}")
-    app.state.game.figures.close()
     print(f"{seconds(partial(report, database, Scope(), settings.licence)):8.1f} s   the report")
 
 

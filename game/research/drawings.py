@@ -44,7 +44,7 @@ def growth(votes: Daily, pairs: Daily) -> str:
         axes.yaxis.set_major_formatter("{x:,.0f}")
         axes.margins(x=0)
         axes.set_ylim(bottom=0)
-        axes.legend(loc="upper left")
+        axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderpad=0)
 
     return _chart(draw)
 
