@@ -1,8 +1,10 @@
 """Votes as three columns of numbers, which is all that the statistics need to know of them."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -41,7 +43,6 @@ class Crowd:
         more_labels: Iterable[Hashable] = (),
     ) -> "Crowd":
         """From three columns of any values. `more_labels` are possible though nobody may have given them."""
-        names = [list(dict.fromkeys(column)) for column in (items, workers)]
         choices = sorted({*labels, *more_labels}, key=_in_order)
         if len(choices) > MOST_LABELS or len(choices) * len(labels) > MOST_CELLS:
             raise TooLarge(
@@ -49,16 +50,14 @@ class Crowd:
                 f" {MOST_LABELS:,} labels, and {MOST_CELLS:,} for votes times labels."
                 " Does the label column hold categories?"
             )
-        crowd = cls(
-            _codes(items, names[0]), _codes(workers, names[1]), _codes(labels, choices), *names, choices
-        )
-        # Nobody agrees with themselves, or outvotes others by repetition: the last answer stands.
-        _, from_end = np.unique((crowd.item * len(crowd.workers) + crowd.worker)[::-1], return_index=True)
-        if len(from_end) == len(crowd):
+        (item, item_names), (worker, worker_names) = _numbered(items), _numbered(workers)
+        crowd = cls(item, worker, _numbered(labels, choices)[0], item_names, worker_names, choices)
+        ballot = item * len(worker_names) + worker
+        if np.diff(np.sort(ballot)).all():
             return crowd
-        return replace(
-            crowd.where(len(crowd) - 1 - np.sort(from_end)[::-1]), repeats=len(crowd) - len(from_end)
-        )
+        # Nobody agrees with themselves, or outvotes others by repetition: the last answer stands.
+        last = np.sort(len(crowd) - 1 - np.unique(ballot[::-1], return_index=True)[1])
+        return replace(crowd.where(last), repeats=len(crowd) - len(last))
 
     def __len__(self) -> int:
         return len(self.item)
@@ -86,9 +85,11 @@ def cross_table(rows: Codes, columns: Codes, shape: tuple[int, int], weights: Fl
     return cells.reshape(shape).astype(float)
 
 
-def _codes(column: Sequence[Hashable], names: Sequence[Hashable]) -> Codes:
-    places = {name: place for place, name in enumerate(names)}
-    return np.fromiter(map(places.__getitem__, column), np.intp, len(column))
+def _numbered(column: Sequence[Hashable], first: Sequence[Hashable] = ()) -> tuple[Codes, list[Hashable]]:
+    """A number for each value, and the values in the order of their numbers."""
+    numbers = count()
+    places = defaultdict(numbers.__next__, zip(first, numbers, strict=False))
+    return np.fromiter(map(places.__getitem__, column), np.intp, len(column)), list(places)
 
 
 def _in_order(label: Hashable) -> tuple[float, str]:

@@ -21,6 +21,10 @@ STILL = 1e-5
 """The fit ends when a round moves an item's distribution by less than this, on average."""
 PRIOR_ROWS = 2.0
 """How hard the game's prior pulls on the crowd's, in rows of a confusion matrix."""
+PRIOR_STEPS = 6
+"""The prior settles more slowly than the labels do, and its steps cost less."""
+PRIOR_COLUMNS = 4000
+"""The prior has two numbers, so of a large crowd a sample of workers is enough to learn it."""
 FOLDS = 5
 SEED = 221
 
@@ -58,8 +62,10 @@ class _Model:
     def __init__(self, crowd: Crowd) -> None:
         self.counts, self.size = crowd.counts, len(crowd.labels)
         columns, column = np.unique(crowd.worker * self.size + crowd.label, return_inverse=True)
-        self.worker, answer = np.divmod(columns, self.size)
+        worker, answer = np.divmod(columns, self.size)
+        self.worker = np.unique(worker, return_inverse=True)[1]
         self.is_right = np.arange(self.size)[:, None] == answer
+        self.sample = np.flatnonzero(self.worker % -(-len(columns) // PRIOR_COLUMNS) == 0)
         self.votes = sparse.csr_array((np.ones(len(crowd)), (crowd.item, column)))
         self.owners = sparse.csr_array((np.ones(len(columns)), (np.arange(len(columns)), self.worker)))
 
@@ -88,44 +94,57 @@ class _Model:
     def _scores(self, checks: Checks) -> Floats:
         """The log probability of each label and item, but for a constant."""
         known, truth = list(checks), np.eye(self.size)[:, list(checks.values())]
-        sizes = self.counts.sum(axis=1)
         # A lone vote says nothing of its worker: it would only vouch for itself.
-        telling = sizes > 1
-        telling[known] = True
+        shared = (self.counts.sum(axis=1) > 1).astype(float)
+        inferred = shared.copy()
+        inferred[known] = 0
+        on_checks, on_others = truth @ self.votes[known], self.votes.multiply(inferred[:, None]).tocsr().T
         # With no beliefs yet, the first round weighs the votes as the game would.
-        prior, beliefs = first_prior(self.size), np.zeros((self.size, len(sizes)))
+        prior, beliefs = first_prior(self.size), np.zeros((self.size, len(shared)))
+        scores = beliefs.copy()
         for _ in range(MOST_ROUNDS):
-            evidence = beliefs * telling
-            evidence[:, known] = truth
-            tally = evidence @ self.votes
-            # Checks may have been picked by their label, so they say nothing of how common it is.
-            shares = beliefs @ (sizes > 1) + PRIOR_ANSWERS
-            scores = (self.votes @ np.log(self.likelihoods(tally, prior)).T).T + np.log(shares)[:, None]
-            scores = np.ascontiguousarray(scores)
-            before, beliefs, prior = beliefs, softmax(scores, axis=0), self._refined(tally, prior)
-            if np.abs(beliefs - before).sum() < STILL * max(np.count_nonzero(telling), 1):
+            tally = on_checks + [on_others @ row for row in beliefs]
+            # Checks may have been picked by their label, so their truth says nothing of how common it is.
+            shares = beliefs @ shared + PRIOR_ANSWERS
+            for label, row in enumerate(np.log(self.likelihoods(tally, prior))):
+                scores[label] = self.votes @ row + np.log(shares[label])
+            before, beliefs = beliefs, softmax(scores, axis=0)
+            before -= beliefs
+            if np.abs(before, out=before).sum() < STILL * len(shared):
                 break
+            prior = self._refined(tally, prior)
         return scores
 
     def likelihoods(self, tally: Floats, prior: Prior) -> Floats:
         """`Reliability.likelihoods` for every column, with the trust that the tallies give."""
         cells, rows, given = prior.cell(self.is_right), tally @ self.owners, tally.sum(axis=0)
-        evidence = rows.sum(axis=0)
-        careful = _log_rise(cells, tally) @ self.owners - _log_rise(prior.answers, rows)
+        evidence, of_cells = rows.sum(axis=0), np.where(self.is_right, *gammaln([prior.right, prior.wrong]))
+        careful = (gammaln(cells + tally) - of_cells).sum(axis=0) @ self.owners
+        careful -= _log_rise(prior.answers, rows).sum(axis=0)
         careless = _log_rise(1.0, given) @ self.owners - _log_rise(self.size, evidence)
-        trust = expit(careful.sum(axis=0) - careless + logit(CAREFUL_SHARE))[self.worker]
+        trust = expit(careful - careless + logit(CAREFUL_SHARE))[self.worker]
         habit = prior.careless(given, evidence[self.worker])
         return np.asarray(prior.likelihood(trust, tally + cells, rows[:, self.worker], habit))
 
     def _refined(self, tally: Floats, prior: Prior) -> Prior:
-        """A fixed-point step towards the Dirichlet prior under which these tallies are most likely."""
-        first, cells = first_prior(self.size), prior.cell(self.is_right)
-        used = cells * (digamma(tally + cells) - digamma(cells))
-        rows = (digamma(tally @ self.owners + prior.answers) - digamma(prior.answers)).sum() + PRIOR_ROWS
-        right = (used[self.is_right].sum() + PRIOR_ROWS * first.right) / rows
-        wrong = (used[~self.is_right].sum() / (self.size - 1) + PRIOR_ROWS * first.wrong) / rows
-        return Prior(self.size, right, wrong, right + wrong * (self.size - 1))
+        """Fixed-point steps towards the Dirichlet prior under which these tallies are most likely."""
+        first = first_prior(self.size)
+        tally, is_right = tally[:, self.sample], self.is_right[:, self.sample]
+        rows = np.add.reduceat(tally, np.unique(self.worker[self.sample], return_index=True)[1], axis=1)
+        hits, slips = tally[is_right], tally[~is_right]
+        for _ in range(PRIOR_STEPS):
+            seen = _slope(prior.answers, rows) + PRIOR_ROWS
+            right = (prior.right * _slope(prior.right, hits) + PRIOR_ROWS * first.right) / seen
+            wrong = prior.wrong * _slope(prior.wrong, slips) / (self.size - 1)
+            wrong = (wrong + PRIOR_ROWS * first.wrong) / seen
+            prior = Prior(self.size, right, wrong, right + wrong * (self.size - 1))
+        return prior
 
 
-def _log_rise(prior: Floats | float, count: Floats) -> Floats:
+def _log_rise(prior: float, count: Floats) -> Floats:
     return np.asarray(gammaln(prior + count) - gammaln(prior))
+
+
+def _slope(prior: float, counts: Floats) -> float:
+    """Of the sum of `_log_rise`, as the prior grows."""
+    return float(digamma(prior + counts).sum() - counts.size * digamma(prior))

@@ -16,7 +16,7 @@ PLACES = 4
 def held(tx: Tx) -> Iterator[dict[str, Any]]:
     """A record for each pair that has a label, settled or not."""
     columns = pairs.c["id", "label", "confidence", "distribution", "status", "settled_by"]
-    labelled = select(columns).join(stories).where(SHOWN, pairs.c.label.is_not(None)).order_by(pairs.c.id)
+    labelled = select(*columns).join(stories).where(SHOWN, pairs.c.label.is_not(None)).order_by(pairs.c.id)
     for pair in stream(tx, labelled):
         shares = [round(share, PLACES) for share in pair.distribution or ()]
         yield {

@@ -15,7 +15,9 @@ GOLD = Columns(
     {"item": JUDGMENTS.aliases["item"], "label": GOLD_COLUMNS + JUDGMENTS.aliases["label"]},
     required=("item", "label"),
 )
-NO_ANSWER = ("", "-")
+MISSING = frozenset(("NA", "NaN", "nan", "#N/A"))
+"""An empty cell as R, NumPy and spreadsheets write it."""
+NO_GOLD = MISSING | {"", "-"}
 """SNLI writes a dash where there is no gold label."""
 NO_GROUP = "(none)"
 MOST_GROUPS = 1000
@@ -37,7 +39,7 @@ class Gold(dict[str, Any]):
     """The right answer to each item that has one, as its file gives it."""
 
     def add(self, item: str, answer: Any, place: str) -> None:
-        if key(answer) not in NO_ANSWER and key(self.setdefault(item, answer)) != key(answer):
+        if spelled(answer) not in NO_GOLD and key(self.setdefault(item, answer)) != key(answer):
             raise InputError(f"{place}: item {item!r} has two gold labels, {self[item]!r} and {answer!r}.")
 
     def read(self, path: Path) -> None:
@@ -60,8 +62,9 @@ class Gold(dict[str, Any]):
 
 
 def key(label: Any) -> str:
-    """Yes and yes are one label, as are 1 and "1"."""
-    return spelled(label).casefold()
+    """Yes and yes are one label, as are 1, "1" and "1.0", which pandas writes in a column with gaps."""
+    text = spelled(label).casefold()
+    return text[:-2] if text.endswith(".0") and text[:-2].lstrip("-").isdigit() else text
 
 
 class VoteFile:
@@ -83,7 +86,10 @@ class VoteFile:
                 if isinstance(row, BadRow):
                     self.skipped.add(row)
                     continue
-                line, item, worker, _, cells = row
+                line, item, worker, label, cells = row
+                if label in MISSING:
+                    self.skipped.add(BadRow(line, f"The row has no label: {label} stands for an empty cell."))
+                    continue
                 if len(cells) > 3:
                     if key(cells.get("echo")) in ("true", "1"):
                         self.echoes += 1
@@ -95,7 +101,7 @@ class VoteFile:
                     self._group(cells.get(by_names[0], cells.get(by_names[1])))
                 self._items.append(items.setdefault(item, _plain(cells["item"], item)))
                 self._workers.append(workers.setdefault(worker, _plain(cells["worker"], worker)))
-                self._labels.append(_plain(cells["label"], row.label))
+                self._labels.append(_plain(cells["label"], label))
         if self.skipped.count and not self._items:
             raise InputError(f"No row of {name} could be used. {self.skipped.first[0]}")
         if by_names and columns and not columns.keys() & by_names:

@@ -89,6 +89,14 @@ def test_gold_that_does_not_fit_is_refused(saved, gold, cause):
         labelled(saved(CLEAN), "--gold", saved(f"item,label\n{gold}\n", "gold.csv"))
 
 
+def test_gaps_as_r_and_pandas_write_them(saved):
+    results = labelled(saved("item,worker,label,gold\n1,ann,0,1.0\n2,ann,1,NA\n2,bob,NA,NA\n"))
+    assert [(one["label"], one["judgments"], one["settled_by"]) for one in results] == [
+        ("1", 1, "gold"),
+        ("1", 1, None),
+    ]
+
+
 def test_an_empty_file_has_no_labels_and_no_alpha(saved):
     assert labelled(saved("")) == []
     assert agreed(saved(""))["alpha"] is None
