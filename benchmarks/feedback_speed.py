@@ -1,6 +1,6 @@
 """CPU time of the statistics and of learning in a large game: 8,000 rules, four votes a pair.
 
-    python -m benchmarks.feedback_speed [JUDGMENTS]
+python -m benchmarks.feedback_speed [JUDGMENTS]
 """
 
 import random

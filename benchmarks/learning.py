@@ -184,7 +184,9 @@ def study_all(study: Callable[..., Study], texts: list[str], learnt: Experience 
     return studies
 
 
-def simulate(folder: Path, study: Callable[..., Study], seed: int, played: list[str], new: list[Study]) -> Outcome:
+def simulate(
+    folder: Path, study: Callable[..., Study], seed: int, played: list[str], new: list[Study]
+) -> Outcome:
     """`new` is what Watson makes of the new stories before he has learnt anything."""
     url = f"sqlite:///{folder / f'learning-{seed}.db'}"
     with closing(Database(url, clock=lambda: datetime(2027, 1, 4, 12), rng=random.Random(seed))) as database:
@@ -207,7 +209,9 @@ def main() -> None:
 
 def report(seed: int, outcome: Outcome) -> None:
     before, after, lost = outcome.before, outcome.after, outcome.good_retired
-    print(f"Seed {seed}, {outcome.judgments:,} judgments: {after.bad / before.bad:.2f} of the bad share is left")
+    print(
+        f"Seed {seed}, {outcome.judgments:,} judgments: {after.bad / before.bad:.2f} of the bad share is left"
+    )
     for name, made in (("before", before), ("after", after)):
         labels = ", ".join(f"{share:.0%} {label}" for label, share in made.labels.items())
         print(f"  {name}: {made.bad:.1%} bad, {made.a_story:.2f} a story, {made.rules} rules; {labels}")

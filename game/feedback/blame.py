@@ -102,7 +102,7 @@ def apportion(ballots: Ballots, hypotheses: Hypotheses, steps: Steps, module: Nu
     for _ in range(ROUNDS):
         against = np.log(ON_UNSOUND / on_sound)[hypotheses.label[ballots.pair], ballots.outcome]
         against *= ballots.weight
-        odds = np.bincount(ballots.pair, against, pairs)
+        odds = np.bincount(ballots.pair, against, pairs).astype(float)
         beliefs = prior + _sums(cause, messages, len(prior))
         holds = np.log(_chances(beliefs[cause] - messages) @ GRADES)
         all_hold = np.bincount(pair, holds, pairs)
@@ -124,7 +124,7 @@ def apportion(ballots: Ballots, hypotheses: Hypotheses, steps: Steps, module: Nu
 def _message(others_hold: Floats, odds: Floats) -> Floats:
     """The log likelihood of a pair's votes for each grade of one cause. `odds` are for its being unsound."""
     sound = others_hold[:, None] * GRADES
-    return np.log(sound + (1 - sound) * _ratio(odds)[:, None])
+    return np.asarray(np.log(sound + (1 - sound) * _ratio(odds)[:, None]))
 
 
 def _on_sound(ballots: Ballots, hypotheses: Hypotheses, expected: Floats, odds: Floats) -> Floats:

@@ -95,10 +95,10 @@ def _part_ids(tx: Tx, wanted: set[Part]) -> dict[Part, int]:
 
 def _add(tx: Tx, changes: Changes, which: ColumnElement[bool], sign: int) -> None:
     counted = select(uses.c.part_id, evidence.c.version, *(evidence.c[name] for name in COUNTS))
-    for part_id, version, *counts in tx.all(counted.join_from(evidence, uses).where(which)):
-        change = {name: sign * number for name, number in zip(_SUMS, (1, *counts), strict=True)}
-        changes[version, part_id].update(change)
-        changes[EVERY_VERSION, part_id].update(change)
+    for row in tx.all(counted.join_from(evidence, uses).where(which)):
+        change = {"pairs": sign} | {name: sign * number for name, number in _pick(row, *COUNTS).items()}
+        changes[row.version, row.part_id].update(change)
+        changes[EVERY_VERSION, row.part_id].update(change)
 
 
 def _apply(tx: Tx, changes: Changes) -> None:

@@ -16,6 +16,10 @@ from generation.experience import Experience
 
 PINNED = 0.98
 """The reliability of what an admin vouches for."""
+UNTRIED = 0.85
+"""The reliability of a rule that nobody has judged."""
+USUAL, KEENNESS = 0.75, 3
+"""Selection weighs an untried rule at USUAL, which leaves room to favour those that players have accepted."""
 ANYWAY = timedelta(minutes=15)
 """Retellings, hidden stories and small changes of trust do not show in the totals."""
 
@@ -98,7 +102,14 @@ def _read(tx: Tx) -> Experience:
         *rows,
         *((*part, PINNED, False) for part in rulings.pinned(tx)),
     ]:
-        known[kind][name] = reliability
+        known[kind][name] = _weight(reliability)
         if rejected:
             retired[kind].add(name)
-    return Experience(known["rule"], known["sense"], frozenset(retired["rule"]), frozenset(retired["sense"]))
+    rules, senses = frozenset(retired["rule"]), frozenset(retired["sense"])
+    return Experience(known["rule"], known["sense"], rules, senses, usual=USUAL)
+
+
+def _weight(reliability: float) -> float:
+    """Most rules are too rare to be judged soon, so most bad hypotheses come from untried ones."""
+    ratio = reliability / UNTRIED
+    return min(1.0, USUAL * (ratio**KEENNESS if ratio > 1 else ratio))

@@ -16,7 +16,7 @@ LIKELY = 0.5
 ACCEPTED = 0.85
 FEWEST_ADDRESSES = 3
 FEWEST_STORIES = 3
-ONE_PERSON = 0.75
+ONE_PERSON = 0.6
 """What is left of a reliability, at the least, after all that one address or one teller can do to it."""
 
 

@@ -121,9 +121,13 @@ def examples(
     rows = {row.id: row for row in tx.all(told.where(pairs.c.id.in_(wanted)))}
     cast: dict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(VERDICTS, 0))
     key = (judgments.c.pair_id, judgments.c.verdict)
-    tallies = votes(*key, func.count()).where(TRUSTED, judgments.c.pair_id.in_(wanted)).group_by(*key)
-    for pair_id, verdict, number in tx.all(tallies):
-        cast[pair_id][verdict] = number
+    tallies = (
+        votes(*key, func.count().label("votes"))
+        .where(TRUSTED, judgments.c.pair_id.in_(wanted))
+        .group_by(*key)
+    )
+    for row in tx.all(tallies):
+        cast[row.pair_id][row.verdict] = row.votes
     return [_example(rows[pair_id], cast[pair_id]) for pair_id in wanted], len(ids)
 
 

@@ -2,9 +2,10 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from itertools import groupby, islice
+from typing import Any
 
 import numpy as np
 from sqlalchemy import Text, case, cast, func, select
@@ -80,7 +81,8 @@ def gather(tx: Tx) -> Testimony | None:
     ballots: list[float] = []
     hypotheses: list[int] = []
     made_with = defaultdict(list)
-    for number, (_, rows) in enumerate(groupby(tx.connection.execute(_VOTES), lambda row: row[0])):
+    heard: Iterable[Any] = tx.connection.execute(_VOTES)  # read by place, which is quicker than by name
+    for number, (_, rows) in enumerate(groupby(heard, lambda row: row[0])):
         pair, *_ = said = list(islice(rows, MOST_BALLOTS))
         sharing = Counter(vote[1] for vote in said)
         for _, address, trust, verdict, expected, *_ in said:

@@ -96,14 +96,14 @@ def test_one_person_retires_nothing_even_with_proven_guests(court, guests, delet
             erase(tx, tx.get(players, guest), with_stories=False)
     learnt = court.experience()
     assert learnt.retired_rules | learnt.retired_senses == set()
-    assert min(*learnt.rules.values(), *learnt.senses.values()) >= 0.6
+    assert min(*learnt.rules.values(), *learnt.senses.values()) >= 0.55 * learnt.usual
 
 
 def test_one_tellers_stories_retire_nothing(court):
     for _ in range(15):
         court.pair(GOOD, "xxx", story=court.story(court.player("one home")))
     learnt = court.experience()
-    assert not learnt.retired_rules and learnt.rules[GOOD] >= 0.6
+    assert not learnt.retired_rules and learnt.rules[GOOD] >= 0.55 * learnt.usual
 
 
 def test_a_ban_undoes_what_the_banned_taught(court):

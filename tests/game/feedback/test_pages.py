@@ -52,12 +52,16 @@ def test_the_commands_need_no_server(court, monkeypatch):
     def run(*arguments):
         done = CliRunner().invoke(app, arguments, catch_exceptions=False)
         assert done.exit_code == 0, done.output
-        return [json.loads(line) for line in done.stdout.splitlines()] if "jsonl" in arguments else done.stdout
+        return (
+            [json.loads(line) for line in done.stdout.splitlines()] if "jsonl" in arguments else done.stdout
+        )
 
     assert run("stats") == ""
     court.pairs(5, ODD, "xxn")
     assert [entry["name"] for entry in run("retired", "--format", "jsonl")] == [ODD]
-    assert "[bold]" in run("stats") and "5 of 5" in run("retired") and "nonsense ×2" in run("examples", "roles")
+    assert (
+        "[bold]" in run("stats") and "5 of 5" in run("retired") and "nonsense ×2" in run("examples", "roles")
+    )
     assert len(run("examples", ODD, "--top", "2", "--format", "jsonl")) == 2
     run("pin", ODD)
     assert run("stats", "--format", "jsonl")[0]["state"] == "pinned"
