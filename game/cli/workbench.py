@@ -1,4 +1,4 @@
-"""`deerstalker modules try`: the workbench in a terminal."""
+"""`deerstalker modules workbench`: the workbench in a terminal."""
 
 import json
 import sys

@@ -106,9 +106,10 @@ def _clause(clause: Reading, made: Sequence[Attempt], rule: OwnRule) -> dict[str
         for one in made
         if one.clause == clause.number
     ]
+    parts = sorted(clause.parts, key=lambda part: part.role != "subject")  # as in a pattern
     return {
         "text": clause.text,
-        "phrases": [{"role": part.role, "text": part.text, "types": part.types} for part in clause.parts],
+        "phrases": [{"role": part.role, "text": part.text, "types": part.types} for part in parts],
         "conclusions": conclusions,
         "note": None if conclusions else _silence(clause, rule),
     }
@@ -121,7 +122,8 @@ def _silence(clause: Reading, rule: OwnRule) -> str:
         return "The story does not assert this clause."
     if rule.module == "verb_frames" and MULTIWORD in clause.features:
         return "This is a multiword predicate, which verb frames leave alone."
-    return "The rule draws nothing from this clause. Compare its phrases and types with the pattern."
+    features = ", ".join(clause.features)
+    return f"Nothing follows from this clause ({features}). Compare its phrases and types with the pattern."
 
 
 def _stems(forms: Sequence[str]) -> list[str]:
