@@ -66,11 +66,14 @@ def ballots(tx: Tx, pair_id: int) -> Sequence[Record]:
     return tx.all(_BALLOTS, pair=pair_id)
 
 
+def voice_of(ballot: Record, standing: Standing) -> int | str:
+    voice: int | str = ballot.player_id if standing is Standing.PROVEN else ballot.origin
+    return voice
+
+
 def find(cast: Sequence[Record], rules: Rules, votes_wanted: int | None = None) -> Finding:
     heard = [(ballot, standing) for ballot in cast if (standing := standing_of(ballot)).trusted]
-    voices = [
-        ballot.player_id if standing is Standing.PROVEN else ballot.origin for ballot, standing in heard
-    ]
+    voices = [voice_of(ballot, standing) for ballot, standing in heard]
     sharing = Counter(voices)
     weighed = [
         Vote(reliability_of(ballot), VERDICTS.index(ballot.verdict), 1 / sharing[voice])
