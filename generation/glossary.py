@@ -1,11 +1,14 @@
 """Rules and senses in words, for an admin. No model is loaded."""
 
 import json
-from collections.abc import Iterable, Mapping
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 from generation.resources import Resources
 from nlp_modules.english import data
@@ -92,19 +95,24 @@ def readings(word: str, resources: Resources | None = None) -> set[str]:
 def _look_up(table: str, key: str, resources: Resources | None) -> Any:
     """One row of the lexicon, whose whole tables would be too much for the web process."""
     path = (resources or Resources.at()).lexicon / f"{table}.tsv"
-    offset = _offsets(path).get(key.encode(errors="replace")) if path.exists() else None
-    if offset is None:
+    if not path.exists():
         return None
+    start, index = key.encode(errors="replace") + b"\t", _index(path)
+    first, end = (bisect_left(index, (crc32(start) + step) << 32) for step in (0, 1))
     with path.open("rb") as file:
-        file.seek(offset)
-        return json.loads(file.readline().partition(b"\t")[2])
+        for entry in index[first:end]:
+            file.seek(entry & 0xFFFFFFFF)
+            if (line := file.readline()).startswith(start):
+                return json.loads(line.removeprefix(start))
+    return None
 
 
 @cache
-def _offsets(path: Path) -> dict[bytes, int]:
-    offsets, offset = {}, 0
+def _index(path: Path) -> Sequence[int]:
+    """Each row's key, hashed, above its offset: 1 MB for the senses, where a dict takes 17."""
+    entries, offset = [], 0
     with path.open("rb") as lines:
         for line in lines:
-            offsets[line.partition(b"\t")[0]] = offset
+            entries.append(crc32(line[: line.index(b"\t") + 1]) << 32 | offset)
             offset += len(line)
-    return offsets
+    return array("Q", sorted(entries))

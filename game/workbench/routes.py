@@ -76,7 +76,12 @@ def rules_page(request: Request, q: Words = "", module: Book | Literal[""] = "",
         live = tx.in_force.live
     found = rule_book.search(q, module)
     shown, pages = paged(found, page, request.url)
-    lists = {"own": rule_book.own(live.tuning), "entries": shown, "found": len(found), "pages": pages}
+    lists: dict[str, Any] = {
+        "own": rule_book.own(live.tuning),
+        "entries": shown,
+        "found": len(found),
+        "pages": pages,
+    }
     return render(request, "workbench/rules.html", admin, live=live, q=q, module=module, **lists)
 
 
@@ -95,7 +100,12 @@ def editor_page(request: Request, module: Book = "verb_frames", name: Words = ""
     entry = rule_book.find(live.tuning, module, name)
     if name and entry is None:
         raise NotFound(f"{module} has no rule {name!r}.")
-    values = {"entry": entry, "module": module, "based_on": live.number, "types": glossary.types()}
+    values: dict[str, Any] = {
+        "entry": entry,
+        "module": module,
+        "based_on": live.number,
+        "types": glossary.types(),
+    }
     return render(request, "workbench/editor.html", admin, **values)
 
 
