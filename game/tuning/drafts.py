@@ -1,6 +1,6 @@
 """A draft is a version that is not stored yet: some edits to another, checked.
 
-draft(live, Edits(add={"blocked_rules": ["verb_frames/trade.buy"]}, set={"depth": 2}))
+draft(live, Edits(add={"blocked_rules": ["verb_frames/trade.buy-thing"]}, set={"depth": 2}))
 """
 
 from collections.abc import Mapping

@@ -11,7 +11,7 @@ from game.errors import Refusal
 from game.tuning.rules import Rules
 from game.tuning.version import GAME
 from generation.tuning import Mix, ModuleTuning, Tuning
-from nlp_modules.module import LEVELS, Module, registry
+from nlp_modules.module import LEVELS, Module, broken_modules, registry
 from nlp_modules.settings import Kind, settings_of
 
 BLOCKS = {"rule": "blocked_rules", "sense": "blocked_senses", "word": "blocked_words"}
@@ -78,7 +78,8 @@ def module_fields(module: type[Module]) -> list[Field]:
 
 def all_fields() -> dict[str, Field]:
     of_modules = (field for module in registry().values() for field in module_fields(module))
-    return {field.name: field for field in (*selection_fields(), *game_fields(), *of_modules)}
+    broken = (Field(f"modules.{name}.on", "On", "bool", True) for name in broken_modules())
+    return {field.name: field for field in (*selection_fields(), *game_fields(), *of_modules, *broken)}
 
 
 def values_of(changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,6 +2,8 @@
 
 import os
 import re
+import sqlite3
+from contextlib import closing
 
 import httpx
 import pytest
@@ -48,6 +50,8 @@ def server(tmp_path_factory, watson):
     (info / "entry_points.txt").write_text("[deerstalker.modules]\ngossip = gossip:Gossip\n")
     path = os.pathsep.join(filter(None, (str(folder), os.environ.get("PYTHONPATH"))))
     database = stocked_copy(tmp_path_factory, watson, folder / "game.db")
+    with closing(sqlite3.connect(database)) as connection, connection:
+        connection.execute("UPDATE stories SET status = 'hidden'")  # or each preview replays the mysteries
     with serving(database, DEERSTALKER_GROUP_BY_ADDRESS="off", PYTHONPATH=path) as server:
         server.command("user", "add", "Mycroft", "--role", "admin", stdin=PASSWORD)
         yield server
@@ -88,7 +92,8 @@ def test_an_admin_finds_a_bad_rule_blocks_it_and_rolls_back(server, admin, new_p
     admin.get_by_role("link", name="Block this rule").click()
     expect(admin.locator("#differences")).to_have_text(f"Block the rule {RULE}")
     expect(admin.locator(".move", has_text="Ann ate the spoon.")).to_contain_text(["Leaning bad"])
-    expect(admin.locator("#replaying")).to_contain_text(": 3 changed", timeout=180_000)
+    expect(admin.locator("#replaying")).to_contain_text(": 3 changed")
+    expect(admin.locator("#stories")).to_contain_text("gossip: KeyError: 'pterodactyl'")
     expect(admin.locator("#tally tr", has_text="that go").locator("td").nth(4)).to_have_text("3")
     admin.get_by_label("Note").fill("Nobody eats spoons")
     button(admin, "Apply").click()

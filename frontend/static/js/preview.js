@@ -61,8 +61,9 @@ async function replay(draft, plan) {
       for (const { known } of story[way]) counts[known] = (counts[known] ?? 0) + 1;
     }
     staying += story.staying;
-    if (story.going.length || story.coming.length || story.failures.length) {
-      changed += 1;
+    const differs = story.going.length + story.coming.length > 0;
+    if (differs) changed += 1;
+    if (differs || story.failures.length) {
       $("#stories").hidden = false;
       $("#stories ul").append(account(story));
     }

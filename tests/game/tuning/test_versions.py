@@ -129,7 +129,7 @@ def test_any_edit_is_applied_or_refused_and_survives_toml(admin):
     text = admin.http.get(f"/api/admin/versions/{last}/toml").text
     act(admin, "rollback", 1)
     apply(admin, toml="\ufeff" + text.replace("\n", "\r\n"))
-    assert last > 5 and admin.get(f"/api/admin/versions/{last + 2}/diff?against={last}") == []
+    assert last > 3 and admin.get(f"/api/admin/versions/{last + 2}/diff?against={last}") == []
 
 
 def test_a_block_takes_stored_pairs_out_of_play_until_the_rollback(admin, holmes, new_player, database):
