@@ -87,8 +87,13 @@ def test_an_admin_finds_a_bad_rule_blocks_it_and_rolls_back(server, admin, new_p
         play(server, "Alice polished the pterodactyl.") is False
     )  # the module fails, and the player goes on
 
-    admin.goto("/admin/statistics")
-    admin.locator("tbody tr", has_text=RULE).get_by_role("link").click()
+    listed = admin.locator("tbody tr", has_text=RULE)
+    for _ in range(60):  # the votes are counted in the background
+        admin.goto("/admin/statistics")
+        if listed.count():
+            break
+        admin.wait_for_timeout(500)
+    listed.get_by_role("link").click()
     admin.get_by_role("link", name="Block this rule").click()
     expect(admin.locator("#differences")).to_have_text(f"Block the rule {RULE}")
     expect(admin.locator(".move", has_text="Ann ate the spoon.")).to_contain_text(["Leaning bad"])
