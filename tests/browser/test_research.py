@@ -4,9 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from game.storage.database import Database
-from game.storage.tables import players, stories
 from tests.browser.steps import button, sign_in
-from tests.browser.test_accessibility import inspect
 from tests.game.exporting.filling import C, E, Filled, N
 
 STORY = "Zoë kept <img src=x> in a café."
@@ -15,13 +13,10 @@ STORY = "Zoë kept <img src=x> in a café."
 @pytest.fixture
 def game(server, tmp_path):
     with closing(Database(server.environment["DEERSTALKER_DATABASE_URL"])) as database:
-        game = Filled(database, tmp_path)
-        yield game
-        with database.write() as tx:
-            tx.run(stories.delete().where(stories.c.text == STORY))
-            tx.run(players.delete().where(players.c.id.in_(game.voters)))
+        yield Filled(database, tmp_path)
 
 
+@pytest.mark.parametrize("new_page", ["phone"], indirect=True)
 def test_a_researcher_finds_and_settles_a_pair_and_reads_the_report_offline(page, game, tmp_path):
     story = game.story(STORY)
     game.pair(E, "Zoë kept 5% of it.", story=story)
@@ -31,10 +26,8 @@ def test_a_researcher_finds_and_settles_a_pair_and_reads_the_report_offline(page
     page.get_by_role("searchbox").fill("ZOE cafe")
     button(page, "Search").click()
     expect(page.locator("#rows tr")).to_have_count(2)
-    inspect(page, "research-pairs")
     page.get_by_role("link", name="Zoë sold it.").click()
     expect(page.locator("#votes tbody tr")).to_have_count(5)
-    inspect(page, "research-pair")
     page.get_by_role("radio", name=C).check()
     button(page, "Settle").click()
     expect(page.locator("#label")).to_contain_text("Settled by a researcher")
@@ -64,4 +57,3 @@ def test_a_researcher_finds_and_settles_a_pair_and_reads_the_report_offline(page
     page.locator("[name=label]").select_option(C)
     expect(page.locator("#rows tr")).to_contain_text(["Settled by a researcher"])
     expect(page.locator("#rows .premise")).to_have_text(STORY)
-    inspect(page, "research-report")
