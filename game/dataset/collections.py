@@ -48,10 +48,15 @@ def create(tx: Tx, name: str, **columns: Any) -> Record:
 def summaries(tx: Tx) -> list[dict[str, Any]]:
     """Each collection with its counts. This is a pass over all their pairs."""
     of_story, of_pair = collection_stories.c.collection_id, collection_pairs.c.collection_id
-    told = select(of_story, func.count()).join(stories).where(arrived(stories)).group_by(of_story)
+    told = (
+        select(of_story, func.count().label("stories"))
+        .join(stories)
+        .where(arrived(stories))
+        .group_by(of_story)
+    )
     settled = func.count().filter(pairs.c.status == "settled")
     asked = select(of_pair, func.count(), settled).join(pairs).where(ARRIVED).group_by(of_pair)
-    story_counts = {row[0]: row[1] for row in tx.all(told)}
+    story_counts = {row.collection_id: row.stories for row in tx.all(told)}
     pair_counts = {row[0]: row[1:] for row in tx.all(asked)}
     return [
         {

@@ -1,5 +1,6 @@
 """A row's cells as texts and ids that the game can store, or the reason that they cannot be."""
 
+import re
 from hashlib import blake2b
 from typing import Any
 
@@ -7,6 +8,9 @@ from game.play.wording import UNPRINTABLE, tidy
 from generation.tables import spelled
 
 LONGEST_ID = 200
+
+# As pandas writes a column of whole numbers that has a gap.
+_WHOLE = re.compile(r"(\d+)\.0+")
 
 
 class Unusable(Exception):
@@ -28,7 +32,7 @@ def id_in(cells: dict[str, Any], column: str) -> str | None:
     name = spelled(cells.get(column))
     if len(name) > LONGEST_ID or UNPRINTABLE.search(name) or isinstance(cells.get(column), list | dict):
         raise Unusable(f"The {column} is not a name or number of up to {LONGEST_ID} printable characters.")
-    return name or None
+    return (whole[1] if (whole := _WHOLE.fullmatch(name)) else name) or None
 
 
 def key_of(*parts: object) -> bytes:

@@ -141,7 +141,12 @@ class VoteWriter:
             .select_from(judgments.join(players).outerjoin(imported_workers))
             .where(judgments.c.pair_id.in_(pair_ids))
         )
-        return {(pair_id, name): verdict for pair_id, verdict, *names in found for name in names if name}
+        return {
+            (row.pair_id, name): row.verdict
+            for row in found
+            for name in (row.pseudonym, row.name_hash)
+            if name
+        }
 
 
 def _own_workers(tx: Tx, batch: Sequence[VoteRow]) -> set[str]:
@@ -165,6 +170,6 @@ def _named(tx: Tx, collection_id: int, ids: Collection[str]) -> dict[Item, set[i
         )
         for table in (collection_pairs, other_ids)
     )
-    for source_id, pair_id in tx.all(union(*both)):
-        named[source_id].add(pair_id)
+    for link in tx.all(union(*both)):
+        named[link.source_id].add(link.pair_id)
     return dict(named)

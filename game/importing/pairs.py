@@ -8,7 +8,7 @@ from sqlalchemy import select
 from game.dataset.labels import find, priority
 from game.dataset.votes import VERDICTS
 from game.importing.cells import key_of
-from game.importing.locating import Place, digest, locate
+from game.importing.locating import Place, locate
 from game.importing.membership import Change, Membership
 from game.importing.orders import Order, Report
 from game.importing.pair_rows import BATCH, PairRow, PairRows
@@ -17,6 +17,7 @@ from game.importing.spellings import NOT_ENTAILMENT
 from game.importing.spool import Spool
 from game.importing.staging import Stage
 from game.moderation.screening import objection
+from game.play.stories import digest
 from game.storage.database import Record, Tx
 from game.storage.tables import pairs, stories
 from game.tuning.levels import level_of
@@ -61,6 +62,7 @@ class PairWriter:
             unknown = priority(find([], tx.rules))
             pair_rows = [self._pair(tx, *each, unknown) for each in new]
         labelled = sum(change.label is not None for change in older)
+        labelled += sum(self._is_final(row) for row, _ in new)
         self.report.added.update(story=len(story_rows), pair=len(pair_rows), label=labelled)
         self.report.known += len(older)
         if self.order.dry_run:

@@ -61,7 +61,7 @@ class Provenance(BaseModel):
 
     @property
     def created_at(self) -> datetime | None:
-        return self.created and datetime.combine(self.created, time.min)
+        return datetime.combine(self.created, time.min) if self.created else None
 
 
 def provenance_in(cells: dict[str, Any]) -> Provenance | None:

@@ -48,6 +48,7 @@ def run(
             _end(database, import_id, error=cause)
         raise
     if workers and not (report.refused or order.dry_run):
+        staging.unsettle(database, import_id)
         _weigh(database, progress)
     _end(database, import_id, report=report)
     return report

@@ -12,12 +12,12 @@ from pathlib import PurePath
 from typing import Any
 
 from filelock import FileLock, Timeout
-from sqlalchemy import Table, case, exists, func, select
+from sqlalchemy import Select, Table, case, exists, func, select
 
 from game.dataset import collections
 from game.errors import Conflict, Refusal
 from game.importing.orders import Order, Progress
-from game.importing.tables import amendments, imports, other_ids
+from game.importing.tables import amendments, imported_workers, imports, other_ids
 from game.storage import tables
 from game.storage.database import Database, Tx
 from game.storage.tables import (
@@ -33,6 +33,7 @@ from game.storage.tables import (
 PAUSE = 0.03
 """The least time between two writes. A player's write that waits for SQLite tries again every 25 ms."""
 SWEPT_AT_ONCE = 500
+MARKED_AT_ONCE = 2000
 MOST_COLLECTIONS = 500
 ADVISORY_LOCK = 221_002
 CUT_OFF = "The import was cut off, and nothing of it was kept."
@@ -173,14 +174,39 @@ def _amend(tx: Tx) -> None:
     tx.run(amendments.delete())
 
 
+def judged_in(collection: int, *columns: Any) -> Select[Any]:
+    """Select from the judgments of a collection's imported workers."""
+    theirs = judgments.join(imported_workers, imported_workers.c.player_id == judgments.c.player_id)
+    return select(*columns).select_from(theirs).where(imported_workers.c.collection_id == collection)
+
+
+def unsettle(database: Database, import_id: int | None) -> None:
+    """Have the pairs weighed again that a published import's workers judged. It is too much for one write."""
+    pacer = Pacer(database)
+    with database.read() as tx:
+        worker = tx.scalar(select(judgments.c.player_id).where(judgments.c.import_id == import_id).limit(1))
+        home = tx.scalar(
+            select(imported_workers.c.collection_id).where(imported_workers.c.player_id == worker)
+        )
+        judged = judged_in(home or 0, judgments.c.pair_id).distinct().order_by(judgments.c.pair_id)
+        for ids in tx.connection.scalars(judged.execution_options(yield_per=MARKED_AT_ONCE)).partitions():
+            with pacer.write() as writing:
+                writing.run(pairs.update().where(pairs.c.id.in_(ids)).values(stale=True))
+
+
 def sweep(database: Database, *, sparing: int | None = None) -> None:
-    """Remove what dead imports wrote. The caller has the `turn`."""
+    """Remove what dead imports wrote, or finish one that was published. The caller has the `turn`."""
     pacer, others = Pacer(database), imports.c.id.is_distinct_from(sparing)
     with database.read() as tx:
         if not tx.first(
             select(imports.c.id).where(others, (imports.c.state == "running") | ~imports.c.swept)
         ):
             return
+        unfinished = tx.column(
+            select(imports.c.id).where(others, imports.c.state == "running", imports.c.published)
+        )
+    for import_id in unfinished:
+        unsettle(database, import_id)
     with pacer.write() as tx:
         running = imports.update().where(others, imports.c.state == "running")
         tx.run(running.where(imports.c.published).values(state="done"))

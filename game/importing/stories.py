@@ -8,7 +8,6 @@ from typing import NamedTuple
 from sqlalchemy import exists, select
 
 from game.importing.cells import Unusable, id_in, key_of, text_in
-from game.importing.locating import digest
 from game.importing.orders import Order, Report
 from game.importing.sources import TEXTS
 from game.importing.spool import Spool
@@ -78,7 +77,7 @@ def _whole_texts(
             for entry in entries_left:
                 is_prose = len(entry.cells) == 1
                 cells = {"id": f"{name}:{entry.line}"} | entry.cells
-                yield entry._replace(cells=cells), digest(text)[:16] if is_prose else None
+                yield entry._replace(cells=cells), stories.digest(text)[:16] if is_prose else None
 
 
 class StoryWriter:
@@ -113,7 +112,7 @@ class StoryWriter:
             if self.order.screen and (found := objection(row.text)):
                 self.report.held += 1
                 self.report.note(row.remark(f"The story is held back for {found}."))
-        return study and (study, brief)
+        return (study, brief) if study else None
 
     def _store(self, tx: Tx, row: StoryRow, made: tuple[Study, Brief] | None) -> None:
         home = self.stage.collection(tx, self.report.collection)
@@ -138,7 +137,7 @@ class StoryWriter:
     def _add_story(self, tx: Tx, row: StoryRow, study: Study) -> Record:
         """A near copy joins its original's family, as when a player tells it."""
         measured = novelty.measure(tx, row.text)
-        family = row.family or digest(row.text)[:16]
+        family = row.family or stories.digest(row.text)[:16]
         if row.family is None and measured.nearest is not None and measured.share < A_COPY:
             family = tx.get(tables.stories, measured.nearest).family
         held_for = objection(row.text) if self.order.screen else None

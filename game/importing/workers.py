@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Select, bindparam, case, select
+from sqlalchemy import bindparam, case, select
 
 from game.dataset import collections
 from game.dataset.aggregation import Reliability, _trust
@@ -19,7 +19,7 @@ from game.dataset.fitting import fit
 from game.dataset.votes import VERDICTS
 from game.errors import TooLarge
 from game.importing.orders import Report
-from game.importing.staging import Stage, add_all
+from game.importing.staging import Stage, add_all, judged_in
 from game.importing.tables import imported_workers
 from game.storage.database import Record, Tx
 from game.storage.tables import judgments, pairs, players
@@ -77,7 +77,8 @@ class Workers:
         # An answer that the votes themselves gave is no check on them.
         known = case((pairs.c.gold_source != "consensus", pairs.c.gold))
         with self.stage.database.read() as tx:
-            cast = self._theirs(tx, judgments.c.pair_id, judgments.c.player_id, judgments.c.verdict, known)
+            home = self.stage.collection(tx, self.report.collection)
+            cast = judged_in(home, judgments.c.pair_id, judgments.c.player_id, judgments.c.verdict, known)
             cast = cast.join(pairs, pairs.c.id == judgments.c.pair_id).where(~judgments.c.echo)
             ordered = cast.order_by(judgments.c.pair_id).execution_options(yield_per=FITTED_AT_ONCE)
             for part in tx.connection.execute(ordered).partitions():
@@ -90,12 +91,6 @@ class Workers:
 
     def publish(self, tx: Tx, fitted: Fitted) -> None:
         tx.connection.execute(_RATE, fitted)
-        tx.run(pairs.update().where(pairs.c.id.in_(self._theirs(tx, judgments.c.pair_id))).values(stale=True))
-
-    def _theirs(self, tx: Tx, *columns: Any) -> Select[Any]:
-        theirs = judgments.join(imported_workers, imported_workers.c.player_id == judgments.c.player_id)
-        home = self.stage.collection(tx, self.report.collection)
-        return select(*columns).select_from(theirs).where(imported_workers.c.collection_id == home)
 
 
 def _player(tx: Tx) -> dict[str, Any]:

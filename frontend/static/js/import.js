@@ -21,7 +21,8 @@ function showProgress(stage, share) {
 
 function rowList(heading, rows, count) {
   if (!count) return [];
-  const item = ({ part, line, reason }) => el("li", {}, el("b", {}, part ? `${part}, line ${line}: ` : `Line ${line}: `), reason);
+  const item = ({ part, line, reason }) =>
+    el("li", {}, el("p", {}, el("b", {}, part ? `${part}, line ${line}: ` : `Line ${line}: `), reason));
   const more = count > rows.length && el("li", {}, `And ${(count - rows.length).toLocaleString("en")} more.`);
   return [el("h3", {}, heading), el("ul", { class: "ruled" }, rows.map(item), more)];
 }

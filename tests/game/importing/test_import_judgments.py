@@ -58,6 +58,11 @@ def test_any_of_a_repeated_pairs_ids_names_it(desk):
     assert desk.exported("--all")[0]["votes"][E] == 3
 
 
+def test_an_id_is_the_same_with_or_without_a_decimal_point(desk):
+    desk.take("pairs", [pair | {"id": 7} for pair in some_pairs(1, start=99)])
+    assert "Added 1 judgment" in desk.take("judgments", "item,worker,label\n7.0,ann,neutral", name="v.csv")
+
+
 def test_ids_without_pairs_are_refused_with_a_pointer(new_desk):
     with pytest.raises(NotFound, match="deerstalker aggregate FILE"):
         new_desk().take("judgments", [{"item": "266", "worker": "w001", "label": 1}])

@@ -26,7 +26,7 @@ def test_pairs_join_a_collection_with_their_labels_ids_licence_and_credit(desk):
     said = desk.take(
         "pairs", some_pairs(6), "--collection", "Baking", "--licence", "CC0", "--credit", "A cook"
     )
-    assert "Added 2 stories, 6 pairs to “Baking”" in said
+    assert "Added 2 stories, 6 pairs, 6 labels to “Baking”" in said
     counts = {"stories": 2, "pairs": 6, "settled": 6}
     assert desk.collections() == {"Baking": counts | {"licence": "CC0", "credit": "A cook"}}
     assert "Baking" in desk.run("import", "list").stdout

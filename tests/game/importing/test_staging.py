@@ -67,6 +67,14 @@ def test_a_killed_import_is_never_seen_and_is_swept_away(desk):
     assert "2,700 judgments" in desk.take("judgments", FILES[Kind.JUDGMENTS], name="v.jsonl")
 
 
+def test_an_import_cut_off_just_after_it_is_published_is_finished_later(desk, watson, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(staging, "unsettle", lambda *_: sys.exit())
+        take(desk, Kind.JUDGMENTS, watson, lambda *_: None)
+    jobs.tidy_up(desk.database)
+    assert len(desk.exported()) == 900
+
+
 def test_people_play_between_an_imports_writes_and_meet_none_of_it(game_desk, watson, new_player):
     holmes, met, stages = new_player().sit_checks(right=True), [], set()
     with game_desk.database.write() as tx:  # so that the import's pairs would be the only ones worth asking
