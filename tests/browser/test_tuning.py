@@ -54,6 +54,8 @@ def server(tmp_path_factory, watson):
         connection.execute("UPDATE stories SET status = 'hidden'")  # or each preview replays the mysteries
     with serving(database, DEERSTALKER_GROUP_BY_ADDRESS="off", PYTHONPATH=path) as server:
         server.command("user", "add", "Mycroft", "--role", "admin", stdin=PASSWORD)
+        # With room to spare, the rule is still used once the first votes have lowered its reliability.
+        server.command("modules", "set", "gossip.weight=10", "pairs_a_story=20", "longest_case=20")
         yield server
 
 
@@ -63,15 +65,15 @@ def admin(page):
     return page
 
 
-def play(server, story):
-    """A new guest tells a story and rejects only the bad rule's deductions. Return whether they met one."""
+def play(server, story, *, judging=False):
+    """A new guest tells a story and may reject the bad rule's deductions. Return whether they met one."""
     with httpx.Client(base_url=server.url, trust_env=False) as guest:
         guest.post("/api/players", json={})
         reply = case = guest.post("/api/cases", json={"text": story}).raise_for_status().json()
         met = False
         while question := reply["next"]:
             met |= (bad := re.search(r"\b(ate|eat|eaten)\b", question["text"]) is not None)
-            action, body = ("judgments", {"verdict": "nonsense"}) if bad else ("skips", {})
+            action, body = ("judgments", {"verdict": "nonsense"}) if bad and judging else ("skips", {})
             path = f"/api/cases/{case['id']}/{action}"
             reply = guest.post(path, json={"hypothesis_id": question["id"], **body}).json()
     return met
@@ -82,7 +84,7 @@ def test_an_admin_finds_a_bad_rule_blocks_it_and_rolls_back(server, admin, new_p
     told = [
         f"{who} polished the {what}." for who, what in [("Ann", "spoon"), ("Tom", "lamp"), ("Mary", "shoe")]
     ]
-    assert all(play(server, story) for story in told)
+    assert all(play(server, story, judging=True) for story in told)
     assert (
         play(server, "Alice polished the pterodactyl.") is False
     )  # the module fails, and the player goes on
@@ -111,7 +113,7 @@ def test_an_admin_finds_a_bad_rule_blocks_it_and_rolls_back(server, admin, new_p
     assert asked and "Peter ate the kettle." not in " ".join(asked)
     assert not play(server, told[0])
 
-    button(admin, "Roll back to version 1").click()
+    button(admin, "Roll back to version 2").click()
     expect(admin.locator(".history > li").first).to_contain_text(f"Unblock the rule {RULE}")
     assert play(server, "Jane polished the mirror.") and play(server, told[0])
 
@@ -137,5 +139,5 @@ def test_a_plug_ins_form_shows_a_refusal_at_its_field_and_keeps_edits_in_a_confl
     button(admin, "Apply").click()
     expect(admin.locator(".history > li").first).to_contain_text("gossip, sureness: 1 → 0.9")
     assert not play(server, "Henry polished the brass handle.")
-    button(admin, "Roll back to version 1").click()
-    expect(admin.locator(".history > li").first).to_contain_text("Back to version 1")
+    button(admin, "Roll back to version 2").click()
+    expect(admin.locator(".history > li").first).to_contain_text("Back to version 2")
