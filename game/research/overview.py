@@ -68,5 +68,6 @@ def its_collections(tx: Tx, scope: Scope) -> list[dict[str, Any]]:
 
 
 def _daily(tx: Tx, rows: Select[Any], time: Any) -> drawings.Daily:
-    day = func.date(time, type_=Date)
-    return tuple((row[0], row[1]) for row in tx.all(rows.add_columns(day, func.count()).group_by(day)))
+    day = func.date(time, type_=Date).label("day")
+    days = tx.all(rows.add_columns(day, func.count().label("size")).group_by(day))
+    return tuple((each.day, each.size) for each in days)
