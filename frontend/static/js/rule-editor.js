@@ -22,7 +22,7 @@ function rule() {
 
 function conclusion({ text, expected, dropped }) {
   const tag = expected && $(`#tag-${expected}`).content.cloneNode(true);
-  return el("li", {}, el("b", {}, text), " ", tag, dropped && el("p", { class: "soft" }, `Dropped. ${dropped}`));
+  return el("li", {}, text, " ", tag, dropped && el("p", { class: "soft" }, `Dropped. ${dropped}`));
 }
 
 function phrase({ role, text, types }) {
