@@ -101,7 +101,9 @@ def test_an_admin_finds_a_bad_rule_blocks_it_and_rolls_back(server, admin, new_p
     expect(admin.locator(".move", has_text="Ann ate the spoon.")).to_contain_text(["Leaning bad"])
     expect(admin.locator("#replaying")).to_contain_text(": 3 changed")
     expect(admin.locator("#stories")).to_contain_text("gossip: KeyError: 'pterodactyl'")
-    expect(admin.locator("#tally tr", has_text="that go").locator("td").nth(4)).to_have_text("3")
+    bad = admin.locator(".move", has_text=re.compile("^Goes.*Leaning bad")).count()
+    assert bad >= len(told)  # longer chains use the rule too
+    expect(admin.locator("#tally tr", has_text="that go").locator("td").nth(4)).to_have_text(str(bad))
     admin.get_by_label("Note").fill("Nobody eats spoons")
     button(admin, "Apply").click()
     expect(admin.locator(".history > li").first).to_contain_text(re.compile("Live.*Mycroft.*spoons", re.S))
