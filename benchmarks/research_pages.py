@@ -111,7 +111,7 @@ def measure(path: Path) -> None:
     print(f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:8.0f} MB  at most, so far")
     for page in tables[: len(TABLES)]:
         http.get(page)
-    app.state.game.figures.close()  # the tables' totals are counted in the background too
+    app.state.game.figures.wait()  # the tables' totals are counted in the background too
     for page in ("/research", "/research/agreement", "/research/pairs/125000", *tables):
         times = [seconds(lambda page=page: http.get(page).raise_for_status()) for _ in range(3)]
         print(f"{1000 * median(times):8.0f} ms  {page}")

@@ -70,7 +70,7 @@ def export(
     ).between(since, until)
     with opened_database() as database:
         for path in filter(None, (target, card)):
-            if database.is_stored_in(Path(str(path).removesuffix("-wal").removesuffix("-shm"))):
+            if database.is_stored_in(path):
                 raise DeerstalkerError(f"{path} is the game's database. Choose another file.")
         form = targets.format_for(str(output), form) if target else form or Format.JSONL
         if form is Format.HF and target is None:

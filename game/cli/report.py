@@ -32,7 +32,7 @@ def report(
     output = output or (USUAL_NAME if sys.stdout.isatty() else "-")
     target = Path(output).expanduser()
     with opened_database() as database:
-        if database.is_stored_in(Path(str(target).removesuffix("-wal").removesuffix("-shm"))):
+        if database.is_stored_in(target):
             raise DeerstalkerError(f"{target} is the game's database. Choose another file.")
         if target.suffix.lower() not in ("", ".html", ".htm"):
             raise DeerstalkerError(f"A report is HTML, so {target.name} would not open. Name a .html file.")

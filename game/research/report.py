@@ -4,13 +4,8 @@ import re
 import threading
 from base64 import b64encode
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import closing
 from hashlib import sha256
 from importlib.resources import files
-from multiprocessing import get_context
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from game.errors import Unavailable
 from game.exporting.export import snapshot
@@ -21,6 +16,8 @@ from game.research.filters import LARGEST_PAGE, SOURCES, Filters, Order, Scope
 from game.research.sections import REPORT
 from game.settings import Settings
 from game.storage.database import Database, Tx
+from game.templates import templates
+from game.web import apart
 
 MOST_ROWS = 5000
 MOST_CHARACTERS = 5_000_000
@@ -39,13 +36,6 @@ def report(database: Database, scope: Scope, licence: str) -> bytes:
         filters = Filters(collection=scope.collection, order=Order.LABELLED, limit=LARGEST_PAGE)
         rows, total = list(_rows(tx, filters)), listing.total(tx, filters)
     style, script = _style(), (_STATIC / "js" / "report.js").read_text(encoding="utf-8")
-    templates = Environment(
-        loader=PackageLoader("frontend"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
     html = templates.get_template("research/report.html").render(
         sections=[(section.name, values[section.figures]) for section in REPORT],
         scope=scope,
@@ -67,21 +57,12 @@ def report(database: Database, scope: Scope, licence: str) -> bytes:
 
 
 def made_apart(settings: Settings, scope: Scope) -> bytes:
-    """By a process of its own: players do not wait for it, and the server keeps none of its memory."""
     if not _being_made.acquire(blocking=False):
         raise Unavailable("A report is being made. Try again when it has finished.")
     try:
-        with ProcessPoolExecutor(1, get_context("spawn")) as maker:
-            return maker.submit(_make, settings, scope).result()
-    except BrokenExecutor as error:
-        raise Unavailable("The report failed; the server's log says why.") from error
+        return apart.called(settings.database_url, report, scope, settings.licence)
     finally:
         _being_made.release()
-
-
-def _make(settings: Settings, scope: Scope) -> bytes:
-    with closing(Database(settings.database_url)) as database:
-        return report(database, scope, settings.licence)
 
 
 def _rows(tx: Tx, filters: Filters) -> Iterator[listing.Pair]:

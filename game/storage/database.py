@@ -132,7 +132,8 @@ class Database:
             yield self._tx(connection)
 
     def is_stored_in(self, path: Path) -> bool:
-        return self._sqlite and path.resolve() == Path(self.engine.url.database or "").resolve()
+        own = Path(self.engine.url.database or "").resolve()
+        return self._sqlite and str(path.resolve()) in (str(own), f"{own}-wal", f"{own}-shm")
 
     def close(self) -> None:
         self.engine.dispose()

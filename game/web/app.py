@@ -34,7 +34,12 @@ def create_app(settings: Settings, resources: Resources, *, workers: int = 1) ->
     watson = Pool(partial(load_watson, resources), workers)
     database = Database(settings.database_url)
     game = Game(
-        settings, database, Limiter(enabled=settings.rate_limits), watson, resources, Figures(database)
+        settings,
+        database,
+        Limiter(enabled=settings.rate_limits),
+        watson,
+        resources,
+        Figures(settings.database_url),
     )
 
     @asynccontextmanager
@@ -43,7 +48,6 @@ def create_app(settings: Settings, resources: Resources, *, workers: int = 1) ->
         background.start()
         yield
         background.stop()
-        game.figures.close()
         database.close()
 
     # The stock documentation pages load their scripts from another site.

@@ -3,7 +3,6 @@
 import logging
 import threading
 from collections.abc import Callable, Hashable
-from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -11,6 +10,8 @@ from sqlalchemy import func, select
 
 from game.storage.database import Database, Tx
 from game.storage.tables import judgments, pairs
+from game.web import apart
+from nlp_modules.errors import DeerstalkerError
 
 SMALL = 10_000
 """With fewer judgments and pairs than this, figures are counted afresh for each request."""
@@ -28,41 +29,53 @@ class Counted(NamedTuple, Generic[T]):
 
 
 class Figures:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, url: str) -> None:
+        self._url = url
         self._kept: dict[Hashable, Counted[Any]] = {}
-        self._under_way: set[Hashable] = set()
-        self._lock = threading.Lock()
-        self._counter = ThreadPoolExecutor(1)
+        self._asked: dict[Hashable, datetime] = {}
+        self._under_way: dict[Hashable, threading.Thread] = {}
+        self._lock, self._turn = threading.Lock(), threading.Lock()
 
     def get(self, tx: Tx, count: Callable[..., T], *args: Hashable) -> Counted[T] | None:
-        """`count(tx, *args)`, or its last result while it is counted again; None if there is none yet."""
+        """`count(tx, *args)`, or its last result while it is counted again; None if there is none yet.
+
+        Another process counts, so the function, its arguments and its result must be fit to pickle.
+        """
         if all((tx.scalar(select(func.max(table.c.id))) or 0) < SMALL for table in (judgments, pairs)):
             return Counted(count(tx, *args))
         key = (count, args)
         with self._lock:
-            last = self._kept.get(key)
-            due = last is None or last.as_of is None or tx.now - last.as_of > FRESH
+            due = tx.now - self._asked.get(key, datetime.min) > FRESH
             if due and key not in self._under_way and len(self._under_way) < MOST_KEPT:
-                self._under_way.add(key)
-                self._counter.submit(self._recount, count, args)
-        return last
+                self._asked.pop(key, None)
+                self._asked[key] = tx.now
+                if len(self._asked) > MOST_KEPT:
+                    del self._asked[oldest := next(iter(self._asked))]
+                    self._kept.pop(oldest, None)
+                self._under_way[key] = threading.Thread(target=self._recount, args=key, daemon=True)
+                self._under_way[key].start()
+            return self._kept.get(key)
 
-    def close(self) -> None:
-        self._counter.shutdown(cancel_futures=True)
+    def wait(self) -> None:
+        """Until the counts that are under way have ended."""
+        for thread in list(self._under_way.values()):
+            thread.join()
 
     def _recount(self, count: Callable[..., Any], args: tuple[Hashable, ...]) -> None:
         key = (count, args)
         try:
-            with self._database.read() as tx:
-                counted = Counted(count(tx, *args), tx.now)
+            with self._turn:
+                counted = apart.called(self._url, _count, count, args)
             with self._lock:
-                self._kept.pop(key, None)
-                self._kept[key] = counted
-                if len(self._kept) > MOST_KEPT:
-                    del self._kept[next(iter(self._kept))]
-        except Exception:
-            log.exception("Figures could not be counted")
+                if key in self._asked:
+                    self._kept[key] = counted
+        except DeerstalkerError as error:
+            log.error("Figures could not be counted: %s", error)
         finally:
             with self._lock:
-                self._under_way.discard(key)
+                del self._under_way[key]
+
+
+def _count(database: Database, count: Callable[..., T], args: tuple[Hashable, ...]) -> Counted[T]:
+    with database.read() as tx:
+        return Counted(count(tx, *args), tx.now)

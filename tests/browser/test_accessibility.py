@@ -12,6 +12,9 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import button, confirm_retelling, finish, follow, press, sign_in, take_name, tell
 
+# To preload a style sheet that another imports, axe-core would breach the content policy.
+AXE = {"resultTypes": ["violations"], "preload": False}
+
 
 def inspect(page, name):
     width = page.viewport_size["width"]
@@ -21,7 +24,7 @@ def inspect(page, name):
             page.screenshot(path=Path(folder) / f"{name}-{width}-{scheme}.png", full_page=True)
         serious = [
             (fault["id"], [node["html"] for node in fault["nodes"]])
-            for fault in Axe().run(page).response["violations"]
+            for fault in Axe().run(page, options=AXE).response["violations"]
             if fault["impact"] in ("serious", "critical")
         ]
         assert serious == [], f"{name}, {scheme}"
@@ -30,8 +33,11 @@ def inspect(page, name):
 
 def visit(page, *paths):
     for path in paths:
-        page.goto(path)
-        inspect(page, f"{path.strip('/') or 'home'}-{'player' if page.context.cookies() else 'visitor'}")
+        assert page.goto(path).ok or path == "/nowhere", path
+        inspect(
+            page,
+            f"{path.strip('/').replace('/', '-') or 'home'}-{'player' if page.context.cookies() else 'visitor'}",
+        )
 
 
 def test_a_visitors_screens(page):
@@ -98,7 +104,11 @@ def test_a_players_screens(page, new_page):
 def test_the_staffs_screens(page, new_page):
     tell(new_page(), f"The old butler wrote to ann{page.viewport_size['width']}@example.org.")
     sign_in(page, "Mycroft")
-    visit(page, "/admin/moderation", "/research")
+    for room in ("/admin", "/research"):
+        page.goto(room)
+        tabs = [tab.get_attribute("href") for tab in page.locator("nav.tabs").first.get_by_role("link").all()]
+        assert len(tabs) > 5
+        visit(page, *tabs)
 
 
 def test_the_inspection_can_fail(page):

@@ -94,5 +94,5 @@ def test_a_download_whose_maker_dies_does_not_end_as_if_whole(app, game):
     chunks = downloads.start(app.state.game.settings, Format.CSV, Selection(), card=False)
     (maker,) = set(multiprocessing.active_children()) - before
     maker.kill()
-    with pytest.raises(Unavailable, match="export failed"):
+    with pytest.raises(Unavailable, match="work failed"):
         list(chunks)

@@ -91,6 +91,6 @@ def test_a_large_game_fills_its_pages_in_later(game, app, researcher, monkeypatc
     game.pair()
     monkeypatch.setattr(figures, "SMALL", 0)
     assert researcher.get("/research").count("data-reload") == 1
-    app.state.game.figures._counter.submit(int).result()
+    app.state.game.figures.wait()
     page = researcher.get("/research")
     assert "data-reload" not in page and "Counted at" in page and "Kept: 1 pair" in page

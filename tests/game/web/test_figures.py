@@ -1,37 +1,31 @@
-import threading
+import os
 from datetime import timedelta
 
 from game.web import figures
-from game.web.figures import FRESH, Counted, Figures
+from game.web.figures import FRESH, Counted
 
 
-def test_a_small_game_is_counted_for_each_request(database):
-    counts = iter((1, 2))
-    board = Figures(database)
+def process(_tx):
+    return os.getpid()
+
+
+def test_a_small_game_is_counted_for_each_request(app, database):
     with database.read() as tx:
-        assert [board.get(tx, lambda _: next(counts)) for _ in range(2)] == [Counted(1), Counted(2)]
+        assert app.state.game.figures.get(tx, process) == Counted(os.getpid())
 
 
-def test_a_large_game_gets_the_last_count_while_the_next_is_made(database, monkeypatch):
+def test_a_large_game_gets_the_last_count_while_another_process_makes_the_next(app, database, monkeypatch):
     monkeypatch.setattr(figures, "SMALL", 1)
-    board, start, runs = Figures(database), database.clock(), []
-
-    def count(_tx, word):
-        runs.append(word)
-        return f"{word} {len(runs)}"
+    board, start = app.state.game.figures, database.clock()
 
     def ask(when):
         database.clock = lambda: when
         with database.read() as tx:
-            answer = board.get(tx, count, "run")
-            # Counts are made in turn, so when this one starts the one before it is kept.
-            done = threading.Event()
-            board.get(tx, lambda _: done.set())
-        assert done.wait(60)
+            answer = board.get(tx, process)
+        board.wait()
         return answer
 
     later = start + FRESH + timedelta(seconds=1)
-    first, second = Counted("run 1", start), Counted("run 2", later)
-    assert [ask(when) for when in (start, start, later, later)] == [None, first, first, second]
-    assert len(runs) == 2
-    board.close()
+    none, first, still_first, second = (ask(when) for when in (start, start, later, later))
+    assert none is None and first == still_first and first.as_of < second.as_of
+    assert len({os.getpid(), first.value, second.value}) == 3
