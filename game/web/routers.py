@@ -8,6 +8,7 @@ from game.play import pages as play_pages
 from game.play import routes as play
 from game.players import routes as players
 from game.players import token_routes as tokens
+from game.reports import routes as reports
 from game.research import routes as research
 from game.studies import routes as studies
 from game.tuning import routes as tuning
@@ -26,6 +27,7 @@ ROUTERS = [
         research,
         moderation,
         feedback,
+        reports,
         workbench,
         tuning,
     )

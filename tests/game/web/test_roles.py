@@ -5,7 +5,7 @@ from fastapi.testclient import TestClient
 from game.storage.tables import players
 from game.web.routers import ROUTERS
 
-STAFF_DOMAINS = r"game\.(importing|exporting|research|moderation|tuning|feedback|workbench)\."
+STAFF_DOMAINS = r"game\.(importing|exporting|research|moderation|tuning|feedback|reports|workbench)\."
 
 
 def routes():

@@ -1,0 +1,3 @@
+from tests.game.feedback.conftest import court, served_court
+
+__all__ = ["court", "served_court"]
