@@ -75,6 +75,7 @@ def export(
         form = targets.format_for(str(output), form) if target else form or Format.JSONL
         if form is Format.HF and target is None:
             raise DeerstalkerError("The hf format is a folder. Name it with -o, or name a .zip file.")
+        selection = selection.for_format(form, card=card is not None)
         with snapshot(database, form, selection, load_settings().licence) as data:
             _write(data, target)
             if card:
@@ -97,9 +98,5 @@ def _write(data: "Export", target: Path | None) -> None:
         from game.exporting.hub import files
 
         targets.write_folder(target, files(data))
-    elif data.format is Format.JUDGMENTS and target.suffix.lower() == ".csv":
-        from game.exporting.writers import judgment_rows
-
-        targets.write_file(target, judgment_rows(data))
     else:
-        targets.write_file(target, data.chunks())
+        targets.write_file(target, data.chunks(as_csv=target.suffix.lower() == ".csv"))

@@ -8,6 +8,7 @@ from sqlalchemy import case, func, select
 
 from game.dataset.votes import VERDICTS
 from game.errors import Refusal
+from game.exporting.formats import Holds
 from game.exporting.selection import NOT_ENTAILMENT, PAIRS, TWO_WAY, Reason, Selection
 from game.exporting.splits import Split, split_of
 from game.storage.database import Tx
@@ -50,6 +51,8 @@ class Census:
 
 
 def census(tx: Tx, selection: Selection) -> Census:
+    if selection.holds is Holds.REPLIES:
+        return Census(Counter(), Counter(), Counter())
     label = case((pairs.c.status == "settled", selection.label))
     each = (
         select(selection.reason.label("reason"), label.label("label"), stories.c.family)

@@ -12,7 +12,7 @@ from sqlalchemy import exists, func, select
 from game.dataset.premises import TOLD_ON, premise
 from game.dataset.votes import VERDICTS, votes
 from game.exporting.census import census
-from game.exporting.formats import SPECS, Format, Labels
+from game.exporting.formats import SPECS, Format, Holds, Labels
 from game.exporting.selection import CLASSES, PAIRS, TWO_WAY, WITHHELD, Reason, Selection
 from game.exporting.splits import public_family, split_of
 from game.play import rewards
@@ -35,8 +35,10 @@ class Export:
         self.remarks: Counter[str] = Counter()
         """What a writer had to do to fit its format, and how often."""
 
-    def chunks(self) -> Iterator[bytes]:
-        written: Iterator[bytes] = resolve_name(f"{__package__}.{SPECS[self.format].writer}")(self)
+    def chunks(self, *, as_csv: bool = False) -> Iterator[bytes]:
+        spec = SPECS[self.format]
+        writer = (as_csv and spec.csv_writer) or spec.writer
+        written: Iterator[bytes] = resolve_name(f"{__package__}.{writer}")(self)
         return written
 
     def batches(self) -> Iterator[list[Pair]]:
@@ -75,8 +77,9 @@ class Export:
     def summary(self) -> list[str]:
         left_out = self.census.left_out
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in left_out.most_common()) or "none"
+        counts = f" Pairs kept: {self.census.kept:,}. Left out: {reasons}."
         return [
-            f"{SPECS[self.format].title}. Pairs kept: {self.census.kept:,}. Left out: {reasons}.",
+            f"{SPECS[self.format].title}.{'' if self.selection.holds is Holds.REPLIES else counts}",
             *(advice for reason, advice in ADVICE.items() if reason in left_out),
             *(f"{remark}: {count:,}." for remark, count in self.remarks.items()),
         ]

@@ -12,6 +12,9 @@ class Format(StrEnum):
     RTE_XML = "rte-xml"
     HF = "hf"
     JUDGMENTS = "judgments"
+    SCENES = "scenes"
+    RATINGS = "ratings"
+    IMPLICATIONS = "implications"
 
 
 class Labels(StrEnum):
@@ -25,6 +28,8 @@ class Holds(Enum):
     EXAMPLES = auto()
     """Pairs with a bare label, for training and publishing."""
     VOTES = auto()
+    REPLIES = auto()
+    """The answers of a short round, and no pairs."""
 
 
 class Spec(NamedTuple):
@@ -38,6 +43,8 @@ class Spec(NamedTuple):
     """Of a path that suits this format. The first format that a suffix suits is the one it asks for."""
     labels: tuple[Labels | None, ...] = (None, *Labels)
     """Those it can hold, the default first. None is each label as it is stored."""
+    csv_writer: str | None = None
+    """For a format of JSON Lines that may be written to a .csv file as well."""
 
 
 _JSON_LINES, _TWO_WAY = "application/jsonl", (Labels.TWO_WAY,)
@@ -86,5 +93,22 @@ SPECS = {
         _JSON_LINES,
         Holds.VOTES,
         (*_LINES, ".csv"),
+        csv_writer="writers:judgment_rows",
     ),
+    **{
+        form: Spec(
+            title,
+            "rounds:lines",
+            f"{form}.jsonl",
+            _JSON_LINES,
+            Holds.REPLIES,
+            (*_LINES, ".csv"),
+            csv_writer="rounds:rows",
+        )
+        for form, title in (
+            (Format.SCENES, "Scenes, with their candidates and votes"),
+            (Format.RATINGS, "Ratings of word senses"),
+            (Format.IMPLICATIONS, "Implications between glosses"),
+        )
+    },
 }

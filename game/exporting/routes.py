@@ -53,7 +53,7 @@ class Choices(BaseModel, extra="forbid"):
             modules=tuple(self.module),
             **self.model_dump(include={"labels", "min_votes", "min_confidence", "hard", "split", "balance"}),
         )
-        return chosen.between(self.since, self.until).for_format(self.format).checked(tx)
+        return chosen.between(self.since, self.until).for_format(self.format, card=self.card).checked(tx)
 
 
 @router.get("/research/export", include_in_schema=False)

@@ -87,13 +87,28 @@ class Selection:
             self, since=period(since)[0] if since else None, until=period(until)[1] if until else None
         )
 
-    def for_format(self, form: Format) -> "Selection":
+    def for_format(self, form: Format, *, card: bool = False) -> "Selection":
         """Without what the format has no way to say."""
         spec = SPECS[form]
+        if spec.holds is Holds.REPLIES:
+            self._check_for_round(form, card)
         labels = self.labels or spec.labels[0]
         if labels not in spec.labels:
             raise Refusal(f"{spec.title} has only {spec.labels[0]} labels.")
         return replace(self, labels=labels, holds=spec.holds)
+
+    def _check_for_round(self, form: Format, card: bool) -> None:
+        given = {
+            "dataset card": card,
+            "two-way or three-way labels": self.labels,
+            "filter by module": self.modules,
+            "filter by confidence": self.min_confidence,
+            "filter by Lestrade": self.hard,
+            "balancing": self.balance,
+            "collections or splits": form is Format.IMPLICATIONS and (self.collections or self.split),
+        }
+        if unfit := [name for name, value in given.items() if value]:
+            raise Refusal(f"The {form} format holds no pairs, and has no {unfit[0]}.")
 
     def checked(self, tx: Tx) -> "Selection":
         """With its names as the game spells them. A misspelt one is refused, not taken to match nothing."""

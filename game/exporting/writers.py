@@ -32,7 +32,7 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def jsonl(export: Export) -> Iterator[bytes]:
-    return map(_json_lines, export.batches())
+    return map(json_lines, export.batches())
 
 
 def csv_rows(export: Export) -> Iterator[bytes]:
@@ -40,12 +40,12 @@ def csv_rows(export: Export) -> Iterator[bytes]:
         [pair | {f"votes_{verdict}": cast for verdict, cast in pair["votes"].items()} for pair in batch]
         for batch in export.batches()
     )
-    return _csv(CSV_COLUMNS, flat)
+    return csv_table(CSV_COLUMNS, flat)
 
 
 def snli(export: Export) -> Iterator[bytes]:
     for batch in export.batches():
-        yield _json_lines(
+        yield json_lines(
             {
                 "annotator_labels": [
                     export.named(verdict)
@@ -95,11 +95,11 @@ def rte_xml(export: Export) -> Iterator[bytes]:
 
 
 def judgment_lines(export: Export) -> Iterator[bytes]:
-    return map(_json_lines, _judgments(export))
+    return map(json_lines, _judgments(export))
 
 
 def judgment_rows(export: Export) -> Iterator[bytes]:
-    return _csv(JUDGMENT_COLUMNS, _judgments(export))
+    return csv_table(JUDGMENT_COLUMNS, _judgments(export))
 
 
 def _judgments(export: Export) -> Iterator[list[dict[str, Any]]]:
@@ -130,7 +130,7 @@ def _judgments(export: Export) -> Iterator[list[dict[str, Any]]]:
         ]
 
 
-def _csv(columns: tuple[str, ...], batches: Iterable[list[dict[str, Any]]]) -> Iterator[bytes]:
+def csv_table(columns: tuple[str, ...], batches: Iterable[list[dict[str, Any]]]) -> Iterator[bytes]:
     # Without the mark, Excel garbles accents.
     yield BOM_UTF8 + f"{','.join(columns)}\r\n".encode()
     for batch in batches:
@@ -140,7 +140,7 @@ def _csv(columns: tuple[str, ...], batches: Iterable[list[dict[str, Any]]]) -> I
         yield text.getvalue().encode()
 
 
-def _json_lines(rows: Iterable[dict[str, Any]]) -> bytes:
+def json_lines(rows: Iterable[dict[str, Any]]) -> bytes:
     text = "".join(f"{_encode(row)}\n" for row in rows)
     return _LINE_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode()
 

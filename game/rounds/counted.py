@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, exists, select
 
@@ -43,6 +43,12 @@ class Reply:
     written: frozenset[str]
 
 
+class Support(NamedTuple):
+    yes: float
+    voices: float
+    """Of those who were shown the choice, or wrote it in."""
+
+
 @dataclass(frozen=True, slots=True)
 class Answered:
     prompt: Record
@@ -56,6 +62,12 @@ class Answered:
     @property
     def voices(self) -> int:
         return len({reply.voice for reply in self.heard})
+
+    def support(self, key: str) -> Support:
+        """For a choice that is ticked or not."""
+        given = [(reply.values[key], reply.weight) for reply in self.replies if key in reply.values]
+        yes, voices = sum(value * weight for value, weight in given), sum(weight for _, weight in given)
+        return Support(round(yes, 6), round(voices, 6))
 
 
 def counted(*columns: Any) -> Select[Any]:

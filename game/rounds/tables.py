@@ -40,7 +40,7 @@ prompts = table(
     required("done", Boolean, default=False),
     required("stale", Boolean, default=False, index=True),  # a player's standing has changed
     required("created_at", DateTime),
-    Index(None, "kind", "done", "priority"),
+    Index(None, "kind", "done", "voices", "priority"),
     Index(None, "kind", "subject"),
 )
 
@@ -50,7 +50,6 @@ choices = table(
     required("key", String, index=True),
     required("text", Text),
     required("source", String),  # multiword, wordnet, frames, vectors, decoy or write-in
-    link("author_id", "players", nullable=True, index=True),  # of a write-in
     required("removed", Boolean, default=False),
     UniqueConstraint("prompt_id", "key"),
 )
@@ -61,8 +60,8 @@ askings = table(
     link("prompt_id", "prompts", index=True),
     link("player_id", "players"),
     required("shown", JSON),  # the ids of the choices, in order
-    required("state", String, default="open"),  # open, answered or skipped
-    Column("outcome", JSON(none_as_null=True)),  # what the player was told after replying
+    required("state", String, default="open"),  # open, skipped, waiting (for others to agree) or answered
+    Column("outcome", JSON(none_as_null=True)),  # the points, and why
     required("created_at", DateTime),
     UniqueConstraint("player_id", "prompt_id"),
 )
@@ -72,7 +71,7 @@ replies = table(
     link("prompt_id", "prompts", index=True),
     link("player_id", "players"),
     Column("best", String),  # the key of the best sense; null for "none of these"
-    required("careless", Boolean, default=False),  # it fell for the decoy, and weighs nothing
+    required("careless", Boolean, default=False),  # it ticked the decoy or everything, and weighs nothing
     required("created_at", DateTime),
     UniqueConstraint("player_id", "prompt_id"),
 )

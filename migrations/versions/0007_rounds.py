@@ -38,7 +38,7 @@ def upgrade() -> None:
         _required("done", sa.Boolean()),
         _required("stale", sa.Boolean(), index=True),
         _required("created_at", sa.DateTime()),
-        sa.Index("ix_prompts_kind_done_priority", "kind", "done", "priority"),
+        sa.Index("ix_prompts_kind_done_voices_priority", "kind", "done", "voices", "priority"),
         sa.Index("ix_prompts_kind_subject", "kind", "subject"),
     )
     _numbered(
@@ -47,7 +47,6 @@ def upgrade() -> None:
         _required("key", sa.String(), index=True),
         _required("text", sa.Text()),
         _required("source", sa.String()),
-        _link("author_id", "players", nullable=True, index=True),
         _required("removed", sa.Boolean()),
         sa.UniqueConstraint("prompt_id", "key"),
     )

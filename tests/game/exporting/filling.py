@@ -8,10 +8,13 @@ from typer.testing import CliRunner
 
 from game.cli import app
 from game.dataset import collections
+from game.exporting.formats import SPECS, Holds
 from game.storage.tables import collection_pairs, collection_stories, judgments, pairs, players, stories
 
 E, N, C = LABELS = ("entailment", "neutral", "contradiction")
 MADE = datetime(2027, 3, 4, 12, 30)
+
+PAIR_FORMATS = [form for form, spec in SPECS.items() if spec.holds is not Holds.REPLIES]
 
 
 def step(module, version="1"):

@@ -15,7 +15,7 @@ from nltk.corpus.reader import RTECorpusReader
 from game.exporting.formats import Format
 from game.exporting.splits import public_family
 from game.exporting.spreadsheet import guard, unguard
-from tests.game.exporting.filling import LABELS, C, E, N, step
+from tests.game.exporting.filling import LABELS, PAIR_FORMATS, C, E, N, step
 
 ODD = [
     '"Stop," she said, "it\'s <mine> & ]]> yours.',
@@ -207,7 +207,7 @@ def test_judgments_say_what_to_group_by_and_not_who_voted_first(game):
     ]
 
 
-@pytest.mark.parametrize("form", Format)
+@pytest.mark.parametrize("form", PAIR_FORMATS)
 def test_no_format_names_a_player(game, form):
     story = game.story(author_id=game.voters[0], slug="ab12cd34ef", family="ab12cd34ef")
     game.pair(story=story, source="correction", author_id=game.voters[0])

@@ -5,7 +5,7 @@ from game.exporting.formats import Format
 from game.exporting.selection import Selection
 from game.storage.tables import judgments, pairs
 from nlp_modules.errors import DeerstalkerError
-from tests.game.exporting.filling import MADE, E, N
+from tests.game.exporting.filling import MADE, PAIR_FORMATS, E, N
 
 
 def contents(folder):
@@ -59,7 +59,7 @@ def test_a_doubtful_target_is_refused(game, monkeypatch, arguments, message):
     assert contents(game.folder) == {}
 
 
-@pytest.mark.parametrize("form", Format)
+@pytest.mark.parametrize("form", PAIR_FORMATS)
 def test_a_failure_halfway_leaves_the_last_export_and_nothing_else(game, monkeypatch, form):
     game.many(2)
     game.file("a", "--format", form)
