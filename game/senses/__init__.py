@@ -1,0 +1,1 @@
+"""What the word round and researchers' files say about word senses, and verbs' lexical sets."""
