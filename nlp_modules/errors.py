@@ -35,3 +35,7 @@ class WrongLanguage(StoryError):
 
 class NoClause(StoryError):
     """The text has words, but nothing is said of anything."""
+
+
+class NoAction(DeerstalkerError):
+    """What a player wrote cannot be read as something that someone does."""
