@@ -119,7 +119,7 @@ class Simulation:
             if not tells:
                 return cases.open_old(tx, player)
             draft = telling.draft(tx, player, tale(self.rng))
-            return telling.tell(tx, player, draft, self.study(draft.text, top=draft.top, level=draft.level))
+            return telling.tell(tx, player, draft, self.study(draft.text, **draft.options))
 
     def _play(self, person: Person, case: Record) -> None:
         with self.database.write() as tx:

@@ -186,7 +186,7 @@ def _pay(
     points = standing.share(tx.rules.agreement_points if agreeing else tx.rules.judgment_points)
     ledger.pay(tx, player.id, points, "judgment", pair_id=pair.id, judgment_id=judgment_id)
     # Whoever gave this answer first had the lower points, and now gets the rest.
-    if standing.trusted and len(agreeing) == 1 and agreeing[0].points == tx.rules.judgment_points:
+    if standing.trusted and len(agreeing) == 1 and 0 < (agreeing[0].points or 0) < points:
         first, rest = [agreeing[0].player_id], tx.rules.confirmation_points
         ledger.pay_once(tx, first, rest, "confirmation", pair_id=pair.id, judgment_id=judgment_id)
     return points

@@ -93,5 +93,7 @@ def boards(request: Request) -> Response:
 
 @router.get("/rules")
 def how_to_play(request: Request) -> Response:
-    with browsing(request) as (_, player):
-        return render(request, "rules.html", player, modules=list(registry().values()))
+    with browsing(request) as (tx, player):
+        tuning = tx.in_force.live.tuning
+        levels = {module: tuning.level_of(name) for name, module in registry().items() if tuning.of(name).on}
+        return render(request, "rules.html", player, levels=levels)

@@ -9,6 +9,7 @@ from game.feedback.upkeep import Upkeep
 from game.play import lestrade, mysteries, rewards
 from game.play.models import load_lestrade
 from game.play.workers import Worker
+from game.tuning import levels
 from game.web.context import Game
 from generation.resources import Resources
 from nlp_modules.errors import DeerstalkerError
@@ -26,10 +27,13 @@ class Background:
         self._game = game
         self._lestrade = Worker(partial(load_lestrade, resources))
         self._stopping = threading.Event()
-        self._threads = [
-            threading.Thread(target=self._repeat, args=(chore,), daemon=True)
-            for chore in (self._prepare_then_consult, self._review, Upkeep(game.database).step)
-        ]
+        chores = (
+            self._prepare_then_consult,
+            self._review,
+            Upkeep(game.database).step,
+            partial(levels.follow_some, game.database),
+        )
+        self._threads = [threading.Thread(target=self._repeat, args=(one,), daemon=True) for one in chores]
 
     def start(self) -> None:
         for thread in self._threads:

@@ -1,22 +1,11 @@
 """The workbench and the editor of rules, as an admin meets them."""
 
-from functools import partialmethod
-
-import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.steps import button, sign_in
 from tests.browser.test_accessibility import inspect
 
 STORY = "🎻 Holmes bought a violin from Wilson 🙂. He played it and slept. Mary thought that they hated it."
-
-
-@pytest.fixture(autouse=True)
-def no_preloading(monkeypatch):
-    """axe-core would copy each @import into an inline style, which the content policy reports."""
-    options = {"resultTypes": ["violations"], "preload": {"assets": []}}
-    monkeypatch.setattr(Axe, "run", partialmethod(Axe.run, options=options))
 
 
 def test_a_story_is_drawn_and_a_rule_is_written_from_it(page):

@@ -44,7 +44,7 @@ function ask(lead = STEPS[at].lead) {
 
 function finish() {
   const stamp = el("h2", { class: "stamp" }, "Case closed");
-  const words = el("p", {}, "Those are the four verdicts. In a real case you first glance over Watson’s notes. Then each verdict earns a point, or two if another detective agrees.");
+  const words = el("p", {}, "Those are the four verdicts. In a real case you first glance over Watson’s notes. Then each verdict earns points, and more if another detective agrees.");
   show(el("section", { class: "card stack slip" }, stamp, words));
   $("#count").parentElement.hidden = true;
   offer("closed");

@@ -1,0 +1,80 @@
+"""A game that was stored under the first schema opens whole, and goes on."""
+
+import json
+import sqlite3
+from contextlib import closing
+from importlib.resources import files
+
+import pytest
+from alembic import command
+from alembic.config import Config
+from fastapi.testclient import TestClient
+from sqlalchemy import create_engine
+
+from game.feedback.upkeep import catch_up
+from game.players.sessions import hashed
+from game.storage.database import Database
+
+THEN = {"created_at": "2027-01-02 12:00:00.000000"}
+TALLY = json.dumps([[3.0 * (truth == answer) for answer in range(4)] for truth in range(4)])
+STEP = {
+    "module": "hypernyms",
+    "version": "1",
+    "rule": "boat.n.01 > vessel.n.02",
+    "relation": "forward",
+    "reason": "A boat is a vessel.",
+    "text": "Tom sold a vessel.",
+}
+PLAYER = {"role": "researcher", "state": "active", "points": 1, "week": "", "week_points": 0, "answers": 1}
+PLAYER |= {"echoes": 0, "streak": 1, "best_streak": 1, "tally": TALLY, "trust": 0.999, "missed": False}
+STORY = {"slug": "ab", "digest": "d", "text": "Tom sold a boat.", "language": "en", "family": "ab"}
+STORY |= {"status": "public", "clauses": 1, "verbs": 1, "names": 1, "author_id": 1}
+PAIR = {"story_id": 1, "text": STEP["text"], "source": "watson", "level": 1, "expected": "entailment"}
+PAIR |= {"steps": json.dumps([STEP]), "dated": False, "rules_version": 1, "priority": 0, "clause": 0}
+PAIR |= {"status": "settled", "label": "entailment", "confidence": 0.999, "stale": False, "hidden": False}
+VOTERS = (1, 2, 3)
+STORED = {
+    "players": [THEN | PLAYER | {"pseudonym": f"p{n}", "origin": f"o{n}"} for n in VOTERS],
+    "sessions": [THEN | {"token_hash": hashed("token"), "player_id": 1}],
+    "stories": [THEN | STORY],
+    "pairs": [THEN | PAIR],
+    "judgments": [THEN | {"pair_id": 1, "player_id": n, "verdict": "entailment", "echo": 0} for n in VOTERS],
+    "ledger": [THEN | {"player_id": n, "points": 1, "reason": "judgment"} for n in VOTERS],
+}
+
+
+@pytest.fixture
+def database_file(tmp_path):
+    path, config = tmp_path / "first.db", Config()
+    config.set_main_option("script_location", str(files("migrations")))
+    engine = create_engine(f"sqlite:///{path}")
+    with engine.begin() as connection:
+        config.attributes["connection"] = connection
+        command.upgrade(config, "0001")
+        for table, rows in STORED.items():
+            names, places = ", ".join(rows[0]), ", ".join(f":{name}" for name in rows[0])
+            connection.exec_driver_sql(f"INSERT INTO {table} ({names}) VALUES ({places})", rows)
+    engine.dispose()
+    return path
+
+
+def test_every_stored_value_is_kept(database_file):
+    Database(f"sqlite:///{database_file}").close()
+    with closing(sqlite3.connect(database_file)) as connection:
+        connection.row_factory = sqlite3.Row
+        for table, rows in STORED.items():
+            names = [name for name in rows[0] if name != "stale"]  # labels are weighed again
+            found = connection.execute(f"SELECT {', '.join(names)} FROM {table}")
+            assert list(map(dict, found)) == [{name: row[name] for name in names} for row in rows]
+
+
+def test_its_players_are_signed_in_and_its_votes_are_exported_and_counted(app, database):
+    http = TestClient(app, cookies={"deerstalker": "token"})
+    pair = http.get("/api/research/export").json()
+    assert (pair["hypothesis"], pair["label"], pair["settled_by"]) == (STEP["text"], "entailment", "votes")
+    assert pair["distribution"]["entailment"] > 0.98
+    catch_up(database)
+    with database.write() as tx:
+        tx.connection.exec_driver_sql("UPDATE players SET role = 'admin'")
+    [entry] = http.get("/api/admin/statistics", params={"kind": "module"}).json()["entries"]
+    assert (entry["name"], entry["shares"]["votes"]) == ("hypernyms", 3)
