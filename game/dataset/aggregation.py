@@ -73,7 +73,7 @@ class Reliability:
     def observe(self, truth: int, answer: int) -> "Reliability":
         tally = [[round(count * MEMORY, 4) for count in row] for row in self.tally]
         tally[truth][answer] += 1
-        return Reliability(tally, _trust(tally))
+        return Reliability(tally, trust_from(tally))
 
     def likelihoods(self, answer: int) -> list[float]:
         """For each truth, the probability that this worker gives `answer`."""
@@ -114,7 +114,7 @@ def _prior_rows(labels: int) -> Tally:
     ]
 
 
-def _trust(tally: Tally) -> float:
+def trust_from(tally: Tally) -> float:
     size = len(tally)
     careful = sum(map(_log_evidence, tally, _prior_rows(size)))
     careless = _log_evidence([sum(column) for column in zip(*tally, strict=True)], [1.0] * size)

@@ -13,7 +13,7 @@ import numpy as np
 from sqlalchemy import bindparam, case, select
 
 from game.dataset import collections
-from game.dataset.aggregation import Reliability, _trust
+from game.dataset.aggregation import Reliability, trust_from
 from game.dataset.crowd import Crowd, Floats
 from game.dataset.fitting import fit
 from game.dataset.votes import VERDICTS
@@ -85,7 +85,7 @@ class Workers:
                 self.stage.progress("Rating workers", 0)
                 _tally(part, places, tallies)
         return [
-            {"worker": worker, "tally": tally, "trust": _trust(tally)}
+            {"worker": worker, "tally": tally, "trust": trust_from(tally)}
             for worker, tally in zip(places, tallies.round(4).tolist(), strict=True)
         ]
 

@@ -17,7 +17,7 @@ from game.web.pages import render
 LATEST_PARTICIPANTS = 100
 
 router = APIRouter()
-router.routes.extend(participant_routes.router.routes)
+router.include_router(participant_routes.router)
 
 _BLANK = BeforeValidator(lambda value: None if value == "" else value)
 """A form sends an empty string for what was left out."""

@@ -34,10 +34,8 @@ def inspect(page, name):
 def visit(page, *paths):
     for path in paths:
         assert page.goto(path).ok or path == "/nowhere", path
-        inspect(
-            page,
-            f"{path.strip('/').replace('/', '-') or 'home'}-{'player' if page.context.cookies() else 'visitor'}",
-        )
+        name = path.strip("/").replace("/", "-") or "home"
+        inspect(page, f"{name}-{'player' if page.context.cookies() else 'visitor'}")
 
 
 def test_a_visitors_screens(page):

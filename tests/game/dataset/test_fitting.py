@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.crowds import crowd_of, few, gold, invented
-from game.dataset.aggregation import Reliability, Vote, _trust, distribution, first_prior
+from game.dataset.aggregation import Reliability, Vote, distribution, first_prior, trust_from
 from game.dataset.calibration import calibration
 from game.dataset.fitting import _Model, fit, held_out_calibration
 from tests.game.dataset.shared import shared_votes
@@ -46,10 +46,11 @@ def test_the_batch_weighs_a_worker_exactly_as_the_game_does(histories):
         crowd_of([(answer, worker, answer) for worker in range(len(workers)) for answer in range(3)])
     )
     batch = model.likelihoods(np.hstack([worker.tally for worker in workers]), first_prior(3))
-    assert all(worker.trust == pytest.approx(_trust(worker.tally)) for worker in workers)
-    assert pytest.approx(
-        np.array([one.likelihoods(answer) for one in workers for answer in range(3)])
-    ) == batch.T
+    assert all(worker.trust == pytest.approx(trust_from(worker.tally)) for worker in workers)
+    assert (
+        pytest.approx(np.array([one.likelihoods(answer) for one in workers for answer in range(3)]))
+        == batch.T
+    )
 
 
 def test_lone_votes_stand_and_are_worth_a_strangers_vote_in_the_game():

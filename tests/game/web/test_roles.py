@@ -8,8 +8,11 @@ from game.web.routers import ROUTERS
 STAFF_DOMAINS = r"game\.(importing|exporting|research|moderation|tuning|feedback|reports|workbench)\."
 
 
-def routes():
-    for route in (route for router in ROUTERS for route in router.routes):
+def routes(routers=ROUTERS):
+    for route in (route for router in routers for route in router.routes):
+        if hasattr(route, "original_router"):
+            yield from routes([route.original_router])
+            continue
         for method in route.methods:
             yield method, re.sub(r"\{[^}]+\}", "1", route.path), route.endpoint.__module__
 
