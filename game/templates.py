@@ -3,6 +3,7 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from game.players.ranks import RANKS, rank_after, rank_at
+from game.rounds.kinds import ROUNDS
 
 WORDING = {
     "entailment": "Must be true",
@@ -24,4 +25,6 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.globals.update(WORDING=WORDING, HINTS=HINTS, RANKS=RANKS, rank_at=rank_at, rank_after=rank_after)
+templates.globals.update(
+    WORDING=WORDING, HINTS=HINTS, RANKS=RANKS, ROUNDS=ROUNDS, rank_at=rank_at, rank_after=rank_after
+)

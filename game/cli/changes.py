@@ -17,6 +17,7 @@ from game.cli.story_runs import literal
 
 if TYPE_CHECKING:
     from game.storage.database import Database, Tx
+    from game.tuning.drafts import Edits
     from game.tuning.history import Author
     from game.tuning.version import Version
 
@@ -45,7 +46,7 @@ def set_values(
     assignments: Assignments, note: Note = "", by: By = None, based_on: BasedOn = None, trial: Trial = False
 ) -> None:
     """Change settings; `show` lists them."""
-    _apply(_editing(set=_values(assignments or [])), note, by, based_on, trial)
+    apply(editing(set=_values(assignments or [])), note, by, based_on, trial)
 
 
 def block(
@@ -57,7 +58,7 @@ def block(
     trial: Trial = False,
 ) -> None:
     """Stop Watson using a rule, sense or word, and take the stored pairs that have it out of play."""
-    _apply(_editing(add={f"blocked_{kind}s": names}), note, by, based_on, trial)
+    apply(editing(add={f"blocked_{kind}s": names}), note, by, based_on, trial)
 
 
 def unblock(
@@ -69,7 +70,7 @@ def unblock(
     trial: Trial = False,
 ) -> None:
     """Lift a block, and bring its stored pairs back into play."""
-    _apply(_editing(remove={f"blocked_{kind}s": names}), note, by, based_on, trial)
+    apply(editing(remove={f"blocked_{kind}s": names}), note, by, based_on, trial)
 
 
 def import_file(
@@ -85,7 +86,7 @@ def import_file(
             history.require_undisturbed(tx, read.exported_at, author(tx, by))
         return drafts.whole(read.tables, tx.in_force.live)
 
-    _apply(drafting, note or f"Imported {file.name}.", by, based_on, trial)
+    apply(drafting, note or f"Imported {file.name}.", by, based_on, trial)
 
 
 def preview(
@@ -102,11 +103,7 @@ def preview(
     stories: Annotated[int, typer.Option(min=1, max=500, help="How many to replay.")] = 30,
 ) -> None:
     """Replay stored stories under a change, and show what comes and goes. Nothing is applied."""
-    from tqdm import tqdm
-
-    from game.errors import NotFound
-    from game.tuning import drafts, fields, files, replay
-    from game.tuning.preview import plan
+    from game.tuning import drafts, fields
 
     def lists(*entries: list[str] | None) -> dict[str, Any]:
         return {name: given for name, given in zip(fields.BLOCKS.values(), entries, strict=True) if given}
@@ -116,6 +113,16 @@ def preview(
         add=lists(block_rule, block_sense, block_word),
         remove=lists(unblock_rule, unblock_sense, unblock_word),
     )
+    show_preview(edits, file, stories)
+
+
+def show_preview(edits: Edits, file: Path | None = None, stories: int = 30) -> None:
+    from tqdm import tqdm
+
+    from game.errors import NotFound
+    from game.tuning import drafts, fields, files, replay
+    from game.tuning.preview import plan
+
     moved: dict[str, Counter[replay.Known]] = {"go": Counter(), "come": Counter()}
     with opened_database() as database:
         with database.read() as tx:
@@ -189,7 +196,7 @@ def changing() -> Iterator[Database]:
     typer.echo(f"Version {entry.number} is {'on trial' if entry.trial else 'live'}.", err=True)
 
 
-def _apply(drafting: Drafting, note: str, by: str | None, based_on: int | None, trial: bool) -> None:
+def apply(drafting: Drafting, note: str, by: str | None, based_on: int | None, trial: bool) -> None:
     from game.tuning import history
 
     with changing() as database:
@@ -201,7 +208,7 @@ def _apply(drafting: Drafting, note: str, by: str | None, based_on: int | None, 
             history.apply(tx, draft, author(tx, by), based_on=seen, note=note, trial=trial)
 
 
-def _editing(**edits: Any) -> Drafting:
+def editing(**edits: Any) -> Drafting:
     from game.tuning import drafts
 
     return lambda tx: drafts.draft(tx.in_force.live, drafts.Edits(**edits))

@@ -8,7 +8,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from game.cli import changes, feedback, health, versions, workbench
+from game.cli import changes, feedback, health, proposals, versions, workbench
 from game.cli.opening import opened_database
 from game.cli.story_runs import Format, FormatOption, literal
 
@@ -84,5 +84,5 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(versions.trial, name="trial")
-for lent in (health.health, health.report, *feedback.COMMANDS, workbench.workbench):
+for lent in (health.health, health.report, *feedback.COMMANDS, proposals.proposals, workbench.workbench):
     app.command()(lent)

@@ -114,6 +114,9 @@ class Pool:
         finally:
             self._room.release()
 
+    def has_idle_worker(self) -> bool:
+        return not self._idle.empty()
+
     def close(self) -> None:
         for worker in self._workers:
             worker.close()

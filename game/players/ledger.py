@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, case, func, select
 from game.storage.database import Tx
 from game.storage.tables import ledger, players
 
-Reason = Literal["story", "old story", "judgment", "confirmation", "lestrade", "correction"]
+Reason = Literal["story", "old story", "judgment", "confirmation", "lestrade", "correction", "round"]
 
 _ADD = (
     players.update()

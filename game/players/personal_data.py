@@ -6,6 +6,7 @@ from sqlalchemy import Executable, exists, select
 
 from game.dataset.premises import TOLD_ON
 from game.players import sessions
+from game.rounds.tables import askings, choices, prompts, replies, reply_values
 from game.storage.database import Record, Tx
 from game.storage.tables import (
     cases,
@@ -56,6 +57,15 @@ def collect(tx: Tx, player: Record) -> dict[str, Any]:
             .join(cases)
             .where(cases.c.player_id == player.id, cases.c.guess.is_not(None))
         ),
+        "rounds": rows(
+            select(prompts.c.kind, prompts.c.sentence, choices.c.text, reply_values.c.value)
+            .add_columns(reply_values.c.written, (choices.c.key == replies.c.best).label("best"))
+            .add_columns(replies.c.created_at)
+            .select_from(replies.join(prompts).join(reply_values))
+            .join(choices, choices.c.id == reply_values.c.choice_id)
+            .where(replies.c.player_id == player.id)
+            .order_by(replies.c.id, choices.c.id)
+        ),
         "reports": rows(
             select(reports.c.reason, reports.c.created_at).where(reports.c.player_id == player.id)
         ),
@@ -68,12 +78,13 @@ def collect(tx: Tx, player: Record) -> dict[str, Any]:
 
 
 def erase(tx: Tx, player: Record, *, with_stories: bool) -> None:
-    """Remove all that names the player. Their verdicts stay, under a pseudonym that leads to nobody."""
+    """Remove all that names the player. Their answers stay, under a pseudonym that leads to nobody."""
     if with_stories:
         # Later versions of a story hold its words, so the cascade takes them too.
         tx.run(stories.delete().where(stories.c.author_id == player.id))
         tx.run(pairs.delete().where(pairs.c.author_id == player.id))
     tx.run(cases.delete().where(cases.c.player_id == player.id))
+    tx.run(askings.delete().where(askings.c.player_id == player.id))
     tx.run(reports.delete().where(reports.c.player_id == player.id))
     sessions.end_all(tx, player.id)
     tx.update(

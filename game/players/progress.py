@@ -37,18 +37,22 @@ def echoes_today(tx: Tx, player: Record) -> int:
 
 
 def streak(tx: Tx, player: Record) -> int:
-    """Days in a row with a judgment. Today's absence does not break it yet."""
+    """Days in a row with a judgment or a round. Today's absence does not break it yet."""
     alive = player.last_day is not None and tx.now.date() - player.last_day <= timedelta(days=1)
     return int(player.streak) if alive else 0
 
 
 def count_answer(tx: Tx, player: Record, *, echo: bool) -> None:
+    count_day(tx, player, answers=1, echo=echo)
+
+
+def count_day(tx: Tx, player: Record, *, answers: int = 0, echo: bool = False) -> None:
     today = tx.now.date()
     days = streak(tx, player) + (player.last_day != today)
     tx.update(
         players,
         player.id,
-        answers=player.answers + 1,
+        answers=player.answers + answers,
         echoes=echoes_today(tx, player) + echo,
         last_day=today,
         streak=days,

@@ -6,6 +6,7 @@ from sqlalchemy import bindparam, select
 
 from game.dataset.aggregation import Reliability
 from game.dataset.votes import VERDICTS
+from game.rounds.tables import prompts, replies
 from game.storage.database import Record, Tx
 from game.storage.tables import grades, judgments, pairs, players
 
@@ -18,6 +19,11 @@ DOUBTED_TRUST = 0.05
 _UNSETTLE = (
     pairs.update()
     .where(pairs.c.id.in_(select(judgments.c.pair_id).where(judgments.c.player_id == bindparam("voter"))))
+    .values(stale=True)
+)
+_RECOUNT = (
+    prompts.update()
+    .where(prompts.c.id.in_(select(replies.c.prompt_id).where(replies.c.player_id == bindparam("voter"))))
     .values(stale=True)
 )
 
@@ -68,9 +74,11 @@ def grade(
     elif now.trusted and was not in (now, Standing.PROVEN):
         # A vote that has gained weight may be all that an open pair lacks.
         tx.run(_UNSETTLE.where(pairs.c.status != "settled"), voter=player_id)
+        tx.run(_RECOUNT, voter=player_id)
     return after
 
 
 def reconsider_votes(tx: Tx, player_id: int) -> None:
-    """Have every label that this player had a hand in weighed again, in the background."""
+    """Have every label and round that this player had a hand in weighed again, in the background."""
     tx.run(_UNSETTLE, voter=player_id)
+    tx.run(_RECOUNT, voter=player_id)

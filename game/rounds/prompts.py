@@ -57,3 +57,8 @@ def add(
     for choice in listed.values():
         tx.insert(choices, prompt_id=prompt_id, **choice._asdict())
     return prompt_id
+
+
+def raise_priority(tx: Tx, kind: Kind, subject: str, priority: float) -> None:
+    lower = (prompts.c.kind == kind) & (prompts.c.subject == subject) & (prompts.c.priority < priority)
+    tx.run(prompts.update().where(lower).values(priority=priority))

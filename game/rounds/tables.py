@@ -92,6 +92,7 @@ proposals = table(
     required("action", String),  # a choice's key
     required("text", Text),
     required("state", String),  # open, lapsed (the evidence has gone) or rejected
+    Column("lesson", JSON(none_as_null=True)),  # the rule that Watson has drafted, and what it deduces
     required("created_at", DateTime),
     UniqueConstraint("predicate", "action"),
 )

@@ -36,6 +36,9 @@ class Rules:
     most_story_points: Annotated[int, _range(1, 200, "Most for a new story")] = 20
     most_story_points_a_day: Annotated[int, _range(1, 2000, "Most for stories in a day")] = 100
     old_story_share: Annotated[float, _range(0.05, 1, "Share of that for an old story")] = 0.25
+    round_points: Annotated[int, _range(1, 20, "A scene or a word")] = 1
+    round_agreement_points: Annotated[int, _range(1, 40, "More if others answer it alike")] = 3
+    paid_rounds_a_day: Annotated[int, _range(1, 1000, "Most scenes and words paid in a day")] = 30
     paid_echoes_a_day: int = 10
 
     fewest_voices: int = 3

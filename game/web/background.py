@@ -9,6 +9,7 @@ from game.feedback.upkeep import Upkeep
 from game.play import lestrade, mysteries, rewards
 from game.play.models import load_lestrade
 from game.play.workers import Worker
+from game.rounds import replying
 from game.tuning import levels
 from game.web.context import Game
 from generation.resources import Resources
@@ -68,4 +69,4 @@ class Background:
 
     def _review(self) -> int:
         with self._game.database.write() as tx:
-            return rewards.review_stale(tx)
+            return rewards.review_stale(tx) + replying.review_stale(tx)

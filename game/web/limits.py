@@ -13,6 +13,7 @@ LIMITS = {
     "passwords from an address": parse("600/10 minutes"),
     "actions by a player": parse("600/minute"),
     "stories by a player": parse("60/minute"),
+    "write-ins by a player": parse("30/minute"),
     "reports by a player": parse("20/hour"),
     # Per address as well as per name, so that a stranger cannot easily lock the owner out.
     "passwords for a name from an address": parse("10/10 minutes"),

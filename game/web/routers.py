@@ -10,6 +10,8 @@ from game.players import routes as players
 from game.players import token_routes as tokens
 from game.reports import routes as reports
 from game.research import routes as research
+from game.rounds import admin_routes as proposals
+from game.rounds import routes as rounds
 from game.studies import routes as studies
 from game.tuning import routes as tuning
 from game.workbench import routes as workbench
@@ -19,6 +21,7 @@ ROUTERS = [
     for domain in (
         play,
         play_pages,
+        rounds,
         players,
         tokens,
         studies,
@@ -30,5 +33,6 @@ ROUTERS = [
         reports,
         workbench,
         tuning,
+        proposals,
     )
 ]

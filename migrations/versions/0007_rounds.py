@@ -82,6 +82,7 @@ def upgrade() -> None:
         _required("action", sa.String()),
         _required("text", sa.Text()),
         _required("state", sa.String()),
+        sa.Column("lesson", sa.JSON()),
         _required("created_at", sa.DateTime()),
         sa.UniqueConstraint("predicate", "action"),
     )

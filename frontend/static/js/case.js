@@ -4,6 +4,7 @@ import { sayAnswer, showAftermath } from "./aftermath.js";
 import { deliver } from "./api.js";
 import { deduction, gain, offer, oneAtATime, onVerdict, redraw, say, show } from "./dialogue.js";
 import { $, el, notice } from "./dom.js";
+import { Interlude } from "./interlude.js";
 import { admire, lead, present, UNPAID_STORY } from "./lines.js";
 import { announceRank, showSummary, showTotal } from "./progress.js";
 import { askRetelling, showRetelling } from "./retelling.js";
@@ -14,6 +15,8 @@ import { storyForm } from "./story-form.js";
 const id = Number($("#case").dataset.id);
 const api = `/api/cases/${id}`;
 const outbox = `outbox-${id}`;
+
+const interlude = new Interlude(id);
 
 let state;
 let marks;
@@ -29,6 +32,7 @@ function greet({ kind, points, unpaid }) {
 
 async function draw(fresh) {
   state = fresh;
+  await interlude.prepare(state);
   showTotal(state.player);
   const marked = state.retelling.every((line) => line.confirmed !== null);
   const retelling = !marked && !state.turns.length && !state.undone;
@@ -53,6 +57,7 @@ function goOn() {
   $("#dateline").textContent = state.dateline ?? "";
   $("#dateline").hidden = !state.dateline;
   if (!state.next) return close();
+  interlude.within(state);
   $("#count").textContent = `Deduction ${state.turns.length + 1}`;
   const again = state.undone?.counts ? "Once more, then:" : "Once more, though it cannot count now that you have heard others:";
   deduction(state.undone ? again : leadFor(state.turns.length), state.next.text, state.dateline);
@@ -66,6 +71,7 @@ function close() {
   const guess = state.mystery && showSolution(state.mystery);
   if (state.turns.length) showSummary(state);
   else say("watson", "I can draw nothing more from this, Holmes. Add a sentence or two, or let us try another.");
+  interlude.after();
   offer("closed");
   guess?.scrollIntoView({ block: "start" });
 }
@@ -90,6 +96,7 @@ async function answer(choice) {
   showAftermath(id, state.turns.at(-1), said, number);
   state = next ? { ...state, next, dateline, undone: null, player: { ...state.player, ...standing } } : await fetchCase();
   showTotal(state.player);
+  if (!next) await interlude.prepare(state);
   goOn();
 }
 

@@ -84,7 +84,7 @@ export function onVerdict(handle) {
 }
 
 document.addEventListener("keydown", (event) => {
-  const typing = event.target.closest("input, textarea, dialog");
+  const typing = event.target.closest("input:not([type=checkbox], [type=radio]), textarea, dialog");
   if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   const keyed = [...document.querySelectorAll("[aria-keyshortcuts]")];
   const matching = keyed.filter((control) => control.getAttribute("aria-keyshortcuts") === event.key.toLowerCase());

@@ -95,3 +95,40 @@ export const UNPAID_VERDICT = {
   echo: "No points: this case was already played on your network. “Next case” pays in full.",
   standing: "Fewer points for now: some recent verdicts missed known answers. Careful ones restore them.",
 };
+
+export const INVITATIONS = {
+  scene: pick([
+    "Rest your logic, Holmes, and lend me your imagination.",
+    "The Strand wants an illustration. Will you help me with it?",
+    "Half a minute with your eyes shut, Holmes?",
+  ]),
+  word: pick([
+    "A word has been keeping me awake, Holmes.",
+    "I have been at the dictionary again. Can you spare half a minute?",
+    "Before I misquote you in print, Holmes:",
+  ]),
+};
+
+export const ASIDES = {
+  scene: pick([
+    "Shut your eyes and picture it, Holmes.",
+    "The illustrator is waiting, Holmes.",
+    "Suppose you were at the keyhole, Holmes.",
+    "You observe where I merely see, Holmes.",
+  ]),
+  word: pick([
+    "My dictionary is of several minds, Holmes.",
+    "I should hate to misquote you, Holmes.",
+    "A slippery customer, this word.",
+  ]),
+  implication: pick(["A question for the armchair, Holmes.", "Settle a wager with Mrs. Hudson, Holmes."]),
+};
+
+export const alike = pick(["Great minds, Holmes!", "Capital! The others are of your mind.", "Just as the others had it."]);
+
+export const UNPAID_ROUND = {
+  careless: "Come, Holmes, not all of that is in the sentence! I cannot count this one.",
+  flat: "All alike, Holmes? That earns nothing unless others find the same.",
+  enough: "You have had all of today’s points for rounds, but your answer counts.",
+  standing: UNPAID_VERDICT.standing,
+};

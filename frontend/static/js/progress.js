@@ -22,6 +22,10 @@ export function announceRank({ rank }) {
       el("h2", {}, rank.name),
       el("p", {}, `Watson now takes up ${rank.unlocks}.`),
       el("p", { class: "soft" }, el("q", {}, rank.example)),
+      [...document.querySelectorAll("[data-round]")]
+        .map(({ dataset }) => dataset)
+        .filter(({ level }) => announced < level && level <= rank.level)
+        .map(({ title, summary }) => el("p", {}, "A new round is open to you: ", el("b", {}, el("q", {}, title)), ` ${summary}`)),
     ),
   );
 }
