@@ -91,8 +91,8 @@ def _check(tx: Tx, kind: str, shown: int, answer: Answer) -> None:
     scale = SCALES[kind]
     if len(answer.values) != shown or any(value not in scale for value in answer.values):
         raise Refusal(f"I need {shown} answers, Holmes, each from {scale[0]} to {scale[-1]}.")
-    if (answer.written and kind != "scene") or (answer.best is not None and kind != "word"):
-        raise Refusal("Only a scene takes write-ins, and only a word has a best meaning.")
+    if answer.best is not None and kind != "word":
+        raise Refusal("Only a word has a best meaning.")
     if kind == "scene" and not (any(answer.values) or answer.written):
         raise Refusal("Surely something is happening, Holmes. Tick an action or name one, or else skip.")
     if answer.best is not None and not (

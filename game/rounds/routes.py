@@ -69,7 +69,7 @@ def show_round(request: Request, round_id: PathId) -> dict[str, Any]:
 @router.post("/api/rounds/{round_id}/reply")
 def reply(request: Request, round_id: PathId, body: Reply) -> dict[str, Any]:
     with reading(request) as (tx, player):
-        typed = body.written if asking.require(tx, player, round_id).state == "open" else []
+        typed = write_ins.to_read(asking.require(tx, player, round_id), body.written)
         tuning = tx.in_force.live.tuning
     if typed:
         limit(request, "write-ins by a player", player.id)

@@ -6,15 +6,24 @@ from game.errors import Refusal
 from game.moderation.screening import objection
 from game.play.wording import tidy
 from game.rounds.prompts import WRITE_IN, Choice
+from game.storage.database import Record
 from generation.scenes import Action, NoAction
 from generation.tuning import Tuning
 
 UNFIT = "I would rather not put that in my notebook, Holmes. Name another action."
 
 
+def to_read(asked: Record, typed: Sequence[str]) -> list[str]:
+    """Nothing, if the reply is a retry."""
+    texts = [text for text in map(tidy, typed) if text]
+    if texts and asked.kind != "scene":
+        raise Refusal("Only a scene takes write-ins.")
+    return texts if asked.state == "open" else []
+
+
 def read(typed: Sequence[str], call: Callable[..., Action], tuning: Tuning) -> list[Choice]:
     found = []
-    for text in filter(None, map(tidy, typed)):
+    for text in typed:
         if objection(text):
             raise Refusal(UNFIT)
         try:
