@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from random import Random
 
+from nlp_modules.meanings import Leanings
+
 
 @dataclass(frozen=True)
 class Experience:
@@ -18,6 +20,8 @@ class Experience:
     """The reliability of what nothing is known of. A step's merit is scaled by its own over this."""
     exploration: float = 0.05
     """On this share of stories, all that is known against a rule or sense is set aside, to try it afresh."""
+    leanings: Leanings = field(default_factory=dict)
+    """How players' ratings of glosses shift the shares of a word's senses."""
 
     def __post_init__(self) -> None:
         if not (0 < self.usual <= 1 and 0 <= self.exploration <= 1):

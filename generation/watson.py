@@ -1,7 +1,7 @@
 """The way of a story: parse, transform, realise, rank, select."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import date
 from functools import lru_cache
 from typing import Self
@@ -22,6 +22,7 @@ from generation.tuning import Experience, Tuning, typed_settings
 from nlp_modules.english.english import English
 from nlp_modules.errors import ModuleError, StoryTooLong
 from nlp_modules.language import Language, OwnRules
+from nlp_modules.meanings import Sought, WordInUse
 from nlp_modules.module import Context, Module, broken_modules, registry
 from nlp_modules.story import Status, Story
 
@@ -75,31 +76,36 @@ class Watson:
         tuning = tuning or DEFAULTS
         chosen, failures = self._choose(modules, level, tuning)
         own_rules = tuning.written_rules()
-        story = self.analyse(text, own_rules)
-        context = Context(story, self.language, told_on, own_rules)
-        sieve = Sieve(tuning, experience, self.language.lexicon, story.seed)
-        while True:
-            trace = Trace() if explain else None
-            try:
-                chains = grow(context, chosen, sieve, depth=tuning.depth, wanted=top, trace=trace)
-                candidates = Ranker(context, self.fluency, sieve, trace).rank(chains)
-                break
-            except ModuleFailed as failed:
-                failures.append(failed.failure)
-                chosen = [module for module in chosen if module.name != failed.failure.module]
-        fit = Fit(self.masked, self.language, budget=max(top, 10))
-        best = select(candidates, top, story.seed, fit, tuning, trace)
-        return Study(
-            text,
-            story.language,
-            tuple(self._retell(story)),
-            tuple(sorted(map(self._hypothesis, best), key=lambda hypothesis: -hypothesis.score)),
-            clauses=len(story.clauses),
-            verbs=len({clause.verb.lemma for clause in story.clauses}),
-            names=len(story.names),
-            failures=tuple(failures),
-            workings=workings.of(context, trace, sieve, fit) if trace else None,
-        )
+        with self.language.senses.lean(experience.leanings if experience else {}):
+            story = self.analyse(text, own_rules)
+            context = Context(story, self.language, told_on, own_rules)
+            sieve = Sieve(tuning, experience, self.language.lexicon, story.seed)
+            while True:
+                trace = Trace() if explain else None
+                try:
+                    chains = grow(context, chosen, sieve, depth=tuning.depth, wanted=top, trace=trace)
+                    candidates = Ranker(context, self.fluency, sieve, trace).rank(chains)
+                    break
+                except ModuleFailed as failed:
+                    failures.append(failed.failure)
+                    chosen = [module for module in chosen if module.name != failed.failure.module]
+            fit = Fit(self.masked, self.language, budget=max(top, 10))
+            best = select(candidates, top, story.seed, fit, tuning, trace)
+            return Study(
+                text,
+                story.language,
+                tuple(self._retell(story)),
+                tuple(sorted(map(self._hypothesis, best), key=lambda hypothesis: -hypothesis.score)),
+                clauses=len(story.clauses),
+                verbs=len({clause.verb.lemma for clause in story.clauses}),
+                names=len(story.names),
+                failures=tuple(failures),
+                workings=workings.of(context, trace, sieve, fit) if trace else None,
+            )
+
+    def meanings(self, text: str, sought: Iterable[Sought]) -> list[WordInUse]:
+        """Words of a story in their sentences, each with a few senses for a player to rate."""
+        return self.language.meanings(self.analyse(text), sought)
 
     def _choose(
         self, names: Collection[str] | None, level: int | None, tuning: Tuning

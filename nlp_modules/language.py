@@ -1,10 +1,12 @@
 """All that a module may ask of a language. Words, tags, word order and inflection stay behind it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
 
-from nlp_modules.lexicon import Lexicon, Sense
+from nlp_modules.lexicon import Lexicon, Pos, Sense
+from nlp_modules.meanings import Leanings, Sought, WordInUse
 from nlp_modules.story import Clause, Phrase, Span, Story
 from nlp_modules.words.lexical_sets import LexicalSets
 from nlp_modules.world.when import When
@@ -45,13 +47,19 @@ class Inference(NamedTuple):
 
 
 class WordSenses(Protocol):
-    """Word sense in context. The shares of a word's senses add up to 1."""
+    """Word sense in context. The shares of a word's senses add up to 1, unless raters found none to fit."""
 
     sets: LexicalSets
 
     def verb_shares(self, clause: Clause) -> Mapping[str, float]: ...
 
     def noun_shares(self, phrase: Phrase, clause: Clause) -> Mapping[str, float]: ...
+
+    def lean(self, leanings: Leanings) -> AbstractContextManager[None]:
+        """Shift the shares as players' ratings say, within the block and for this thread alone."""
+
+    def shifts(self, lemma: str, pos: Pos) -> Mapping[str, float]:
+        """What is being added to each sense's share."""
 
     def has_frame(self, clause: Clause, sense: Sense) -> bool:
         """Whether the verb, in this sense, takes such phrases as the clause has."""
@@ -75,6 +83,9 @@ class Language(Protocol):
 
     def locate(self, story: Story) -> list[list[Span | None]]:
         """For each clause, where its verb and then its phrases stand in the text. It may parse anew."""
+
+    def meanings(self, story: Story, sought: Iterable[Sought]) -> list[WordInUse]:
+        """Those of the words that a player can be asked about, each with a few senses. It may parse anew."""
 
     def realise(self, clause: Clause) -> str: ...
 

@@ -14,6 +14,7 @@ from nlp_modules.words.replacement import (
     differs,
     everyday_words,
     free_nouns,
+    is_overruled,
     is_set_phrase,
     likeliest,
     listed,
@@ -76,7 +77,11 @@ class Synonyms(Module):
 
 def _in_sense(old: str, news: list[str], shares: Mapping[str, float], language: Language) -> Pairs:
     pairs = ((new, shared_sense(old, new, "n", language)) for new in news)
-    return [(new, sense) for new, sense in pairs if shares.get(sense, 1) >= LISTED_SHARE]
+    return [
+        (new, sense)
+        for new, sense in pairs
+        if shares.get(sense, 1) >= LISTED_SHARE and not is_overruled(old, "n", [sense], language)
+    ]
 
 
 def _from_wordnet(old: str, shares: Mapping[str, float], language: Language) -> Pairs:

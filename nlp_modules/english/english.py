@@ -1,6 +1,6 @@
 """English, as one `Language` object."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache, partial
 from itertools import groupby
 from pathlib import Path
@@ -12,6 +12,7 @@ from nlp_modules.english.anaphora import resolve
 from nlp_modules.english.embed import embed
 from nlp_modules.english.lexicon import LEXICAL_SETS, load_lexicon
 from nlp_modules.english.locate import locate
+from nlp_modules.english.meanings import Meanings
 from nlp_modules.english.parse import read_clauses
 from nlp_modules.english.phrases import Phrases
 from nlp_modules.english.predicates import Predicates
@@ -26,6 +27,7 @@ from nlp_modules.english.tokens import Token, spell
 from nlp_modules.english.trust import plausibility
 from nlp_modules.errors import NoClause
 from nlp_modules.language import Inference, OwnRules
+from nlp_modules.meanings import Sought, WordInUse
 from nlp_modules.story import Clause, Phrase, Pronoun, Span, Story
 from nlp_modules.words.lexical_sets import LexicalSets
 
@@ -83,6 +85,10 @@ class English:
     def locate(self, story: Story) -> list[list[Span | None]]:
         tokens = {token.start: token for token in self.parser.parse(story.text)}
         return [locate(clause, tokens) for clause in story.clauses]
+
+    def meanings(self, story: Story, sought: Iterable[Sought]) -> list[WordInUse]:
+        tokens, meanings = self.parser.parse(story.text), Meanings(self.lexicon, self.senses)
+        return [found for word in sought if (found := meanings.find(story, tokens, word))]
 
     def infer(self, book: str, clause: Clause, own: OwnRules = frozenset()) -> Iterator[Inference]:
         return self._amended(book, own).infer(clause)

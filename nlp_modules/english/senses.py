@@ -1,18 +1,21 @@
 """Which sense a word has in its clause: one devours a novel in another sense than a sandwich.
 
 A sense starts from its frequency, and gains or loses by how well the clause's frame, preposition, subject
-and object suit what the sense has been seen with.
+and object suit what the sense has been seen with. Players' ratings shift the result, after every cache.
 """
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nlp_modules.english.usage import WORDNET_FRAMES, filler, use_in_clause
-from nlp_modules.lexicon import CACHED_WORDS, Lexicon, Sense
+from nlp_modules.lexicon import CACHED_WORDS, Lexicon, Pos, Sense
+from nlp_modules.meanings import Leanings, word_name
 from nlp_modules.story import Clause, Phrase
 from nlp_modules.words.lexical_sets import LexicalSets, Slot, Use
 
@@ -35,6 +38,9 @@ RIVAL_SHARE = 0.2
 LEAST_SET = 12
 MOST_FILLERS = 60
 
+# Modules and rule books keep their tables under the one `Language`, so a call cannot bring a copy of its own.
+_LEANINGS: ContextVar[Leanings | None] = ContextVar("leanings", default=None)
+
 
 class Senses:
     def __init__(self, lexicon: Lexicon, sets: LexicalSets, vectors: Vectors) -> None:
@@ -46,9 +52,24 @@ class Senses:
         self._domains = lru_cache(CACHED_WORDS)(self._slot_domains)
 
     def verb_shares(self, clause: Clause) -> Mapping[str, float]:
-        return self.shares_in(use_in_clause(clause))
+        return _shifted(self.shares_in(use_in_clause(clause)), self.shifts(clause.verb.lemma, "v"))
 
     def noun_shares(self, phrase: Phrase, clause: Clause) -> Mapping[str, float]:
+        return _shifted(self._noun_shares(phrase, clause), self.shifts(phrase.head.lemma, "n"))
+
+    @contextmanager
+    def lean(self, leanings: Leanings) -> Iterator[None]:
+        before = _LEANINGS.set(leanings)
+        try:
+            yield
+        finally:
+            _LEANINGS.reset(before)
+
+    def shifts(self, lemma: str, pos: Pos) -> Mapping[str, float]:
+        leanings = _LEANINGS.get()
+        return leanings.get(word_name(lemma, pos), {}) if leanings else {}
+
+    def _noun_shares(self, phrase: Phrase, clause: Clause) -> Mapping[str, float]:
         """A chicken that is eaten is meat, and one that is fed a bird."""
         senses = self._lexicon.senses(phrase.head.lemma, "n")
         shares = {sense.name: share for sense, share in senses}
@@ -182,6 +203,14 @@ def _slot_of(phrase: Phrase, clause: Clause) -> Slot | None:
         return None
     word = filler(phrase)
     return next((slot for slot, own in use_in_clause(clause).fillers.items() if own == word), None)
+
+
+def _shifted(shares: Mapping[str, float], shifts: Mapping[str, float]) -> Mapping[str, float]:
+    """What went to "none of these" stays lost, so the sum may be under 1."""
+    if not shifts:
+        return shares
+    moved = {name: max(0.0, share + shifts.get(name, 0)) for name, share in shares.items()}
+    return _normalise(moved) if sum(moved.values()) > 1 else moved
 
 
 def _normalise(odds: Mapping[str, float]) -> dict[str, float]:

@@ -1,6 +1,6 @@
 """What the modules that swap one word have in common: which words may go, and which may come."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 
 from nlp_modules.language import Language
@@ -12,6 +12,8 @@ OLD_SHARE = 0.7
 NEW_SHARE = 0.6
 # A new word that is rarer than this, on the Zipf scale, sounds bookish.
 LEAST_ZIPF = 3.8
+# A listed swap asks little of a sense's share. It stops when ratings have taken this much from the sense.
+OVERRULED = 0.4
 PARTS: tuple[Pos, ...] = ("n", "v", "a", "r")
 
 
@@ -89,6 +91,11 @@ def _is_everyday(word: str, pos: Pos, sense: Sense, language: Language) -> bool:
 def differs(old: str, new: str) -> bool:
     """Another spelling ("neighbor") says nothing new."""
     return old[:4] != new[:4]
+
+
+def is_overruled(lemma: str, pos: Pos, senses: Iterable[str], language: Language) -> bool:
+    shifts = language.senses.shifts(lemma, pos)
+    return bool(shifts) and sum(shifts.get(sense, 0) for sense in senses) <= -OVERRULED
 
 
 def likeliest(shares: Mapping[str, float], least: float = 0) -> str | None:

@@ -10,7 +10,15 @@ from typing import Literal, NamedTuple
 from nlp_modules.language import Language
 from nlp_modules.lexicon import CACHED_WORDS, Pos, Sense
 from nlp_modules.story import Clause, Kind, Phrase, Role, Word
-from nlp_modules.words.replacement import OLD_SHARE, differs, everyday_words, likeliest, listed, mentions
+from nlp_modules.words.replacement import (
+    OLD_SHARE,
+    differs,
+    everyday_words,
+    is_overruled,
+    likeliest,
+    listed,
+    mentions,
+)
 
 Section = Literal["synonyms", "hypernyms"]
 
@@ -63,6 +71,10 @@ def _link(clause: Clause, new: str, language: Language) -> str | None:
     linked = {
         name: share for name, share in shares.items() if not targets.isdisjoint(lexicon.ancestors(name))
     }
+    # Where WordNet does not link the two, the list meant the verb as it is usually read.
+    meant = [linked] if linked else [[name] for name in shares]
+    if any(is_overruled(clause.verb.lemma, "v", senses, language) for senses in meant):
+        return None
     return likeliest(linked or shares) if not linked or sum(linked.values()) >= LEAST_SHARE else None
 
 
@@ -108,9 +120,11 @@ def quality_swaps(clause: Clause, section: Section, language: Language) -> Itera
             misplaced = phrase.role is Role.MODIFIER and {old, new} & listed("predicative", language)
             if misplaced or (types and types.isdisjoint(described)) or mentions(clause, new, besides=old):
                 continue
+            if is_overruled(old, pos, [sense := shared_sense(old, new, pos, language)], language):
+                continue
             if " " not in new or not (phrase.modifiers or phrase.preverbal or phrase.role is Role.MODIFIER):
                 swapped = clause.swap(phrase, phrase._replace(head=Word.new(new)))
-                yield phrase, Swap(swapped, old, new, shared_sense(old, new, pos, language), sure=True)
+                yield phrase, Swap(swapped, old, new, sense, sure=True)
 
 
 def _qualities(clause: Clause, language: Language) -> Iterator[tuple[Phrase, frozenset[str]]]:
