@@ -26,7 +26,7 @@ Source = Literal["multiword", "wordnet", "frames", "vectors", "decoy", "write-in
 @dataclass(frozen=True, slots=True)
 class Action:
     key: str
-    """The same for every wording of the action, such as "buy" or "take photo"."""
+    """The same for every wording of the action, such as "buy something" or "take a photo"."""
     text: str
     """Such as "someone is buying something". One key has one text."""
     source: Source

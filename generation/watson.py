@@ -1,7 +1,7 @@
 """The way of a story: parse, transform, realise, rank, select."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from functools import lru_cache
 from typing import Self
@@ -12,9 +12,11 @@ from generation.failures import ModuleFailed
 from generation.fit import Fit
 from generation.fluency import Fluency
 from generation.masked import MaskedModel
+from generation.picturing import Picturing
 from generation.rank import LONGEST, Candidate, Ranker
 from generation.resources import Resources
 from generation.results import Failure, Hypothesis, Line, Move, Study
+from generation.scenes import Action, Lesson, Scene
 from generation.select import select
 from generation.sieve import Sieve
 from generation.trace import Trace
@@ -106,6 +108,20 @@ class Watson:
     def meanings(self, text: str, sought: Iterable[Sought]) -> list[WordInUse]:
         """Words of a story in their sentences, each with a few senses for a player to rate."""
         return self.language.meanings(self.analyse(text), sought)
+
+    def scenes(self, text: str, *, most: int = 3, tuning: Tuning | None = None) -> tuple[Scene, ...]:
+        """A story's best sentences to picture, multiword predicates first, each with its checklist."""
+        return Picturing(self, tuning or DEFAULTS).scenes(text, most)
+
+    def action(self, typed: str, *, tuning: Tuning | None = None) -> Action:
+        """A write-in as a checklist would word it, or raise NoAction."""
+        return Picturing(self, tuning or DEFAULTS).action(typed)
+
+    def scene_rule(
+        self, predicate: str, key: str, sentences: Sequence[str], *, tuning: Tuning | None = None
+    ) -> Lesson:
+        """The rule that a predicate implies an action, from the sentences of the scenes that showed it."""
+        return Picturing(self, tuning or DEFAULTS).lesson(predicate, key, sentences)
 
     def _choose(
         self, names: Collection[str] | None, level: int | None, tuning: Tuning

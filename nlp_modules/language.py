@@ -1,6 +1,6 @@
 """All that a module may ask of a language. Words, tags, word order and inflection stay behind it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
@@ -15,6 +15,8 @@ from nlp_modules.world.when import When
 BOOKS = {"verb_frames": "frames", "multiword": "multiword"}
 # How the names of the rules for light verbs begin, both the listed and the general ones.
 LIGHT_VERBS = "light_verbs."
+# How the names of the rules that players taught begin. These only add: they never displace another rule.
+TAUGHT = "scenes."
 
 
 class WrittenRule(NamedTuple):
@@ -68,12 +70,61 @@ class WordSenses(Protocol):
         """Whether a subject or object goes with its verb."""
 
 
+class Predicate(NamedTuple):
+    name: str
+    multiword: bool
+    book: str
+    """The book whose rules fire on it."""
+    pattern: str
+    senses: tuple[str, ...]
+
+
+class Offer(NamedTuple):
+    """A candidate for a scene's checklist."""
+
+    key: str
+    source: str
+    prospect: str
+    """What its source expects of it: "true", "open" or "false"."""
+
+
+class Scenery(Protocol):
+    """What "Picture the scene" needs. An action is known by its key."""
+
+    def predicate(self, clause: Clause, own: OwnRules) -> Predicate | None: ...
+
+    def wordings(self, story: Story) -> Callable[[Clause], Iterator[str]]:
+        """For a clause of the story, sentences that tell it and can be read alone, the best first."""
+
+    def offers(self, story: Story, clause: Clause, predicate: str, own: OwnRules) -> Iterator[Offer]:
+        """Each source's best first. None merely repeats the story, which is one sentence."""
+
+    def decoys(self, story: Story) -> list[str]: ...
+
+    def alike(self, key: str, other: str) -> bool:
+        """Whether two offers are near-twins."""
+
+    def read(self, text: str) -> str:
+        """The key of what a player typed, or raise NoAction."""
+
+    def say(self, key: str) -> str: ...
+
+    def conclusion(self, key: str) -> str:
+        """The action as a rule's conclusion."""
+
+    def drawn(self, clause: Clause, key: str, own: OwnRules) -> Iterator[Clause]:
+        """What the rules hold to follow from a clause, where it tells of the action."""
+
+
 class Language(Protocol):
     code: str
     lexicon: Lexicon
 
     @property
     def senses(self) -> WordSenses: ...
+
+    @property
+    def scenery(self) -> Scenery: ...
 
     def __hash__(self) -> int:
         """Modules keep the tables that they prepare under their language."""

@@ -1,7 +1,7 @@
 """English, as one `Language` object."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import groupby
 from pathlib import Path
 from typing import cast
@@ -20,6 +20,7 @@ from nlp_modules.english.realise import Realiser
 from nlp_modules.english.rules.book import RuleBook, read_rule
 from nlp_modules.english.rules.pattern import read_pattern
 from nlp_modules.english.rules.template import read_template
+from nlp_modules.english.scenes.scenery import EnglishScenery
 from nlp_modules.english.senses import Senses, unit_vectors
 from nlp_modules.english.syntax import Parser
 from nlp_modules.english.times import read_time, say_time
@@ -64,7 +65,11 @@ class English:
         self.embed = partial(embed, realiser=realiser)
         self.predicates = Predicates(self.lexicon, self.senses.verb_shares)
         self.book = cache(self._book)
-        self._amended = lru_cache(AMENDED_BOOKS)(self._amend)
+        self.amended = lru_cache(AMENDED_BOOKS)(self._amend)
+
+    @cached_property
+    def scenery(self) -> EnglishScenery:
+        return EnglishScenery(self)
 
     def analyse(self, text: str, own: OwnRules = frozenset()) -> Story:
         tokens = self.parser.parse(text)
@@ -91,7 +96,7 @@ class English:
         return [found for word in sought if (found := meanings.find(story, tokens, word))]
 
     def infer(self, book: str, clause: Clause, own: OwnRules = frozenset()) -> Iterator[Inference]:
-        return self._amended(book, own).infer(clause)
+        return self.amended(book, own).infer(clause)
 
     def fits(self, pattern: str, clause: Clause) -> bool:
         match = _pattern(pattern).match(clause)
@@ -112,8 +117,8 @@ class English:
 
     def _weigh(self, clause: Clause, story: tuple[Clause, ...], own: OwnRules) -> Clause:
         """Join a multiword predicate, and see whether the rules know the clause's frame."""
-        frames = self._amended("frames", own)
-        joined = cast(Predicates, self._amended("multiword", own)).join(clause, frames)
+        frames = self.amended("frames", own)
+        joined = cast(Predicates, self.amended("multiword", own)).join(clause, frames)
         has_frame = joined.fixed or any(frames.matches(joined))
         return joined._replace(trust=clause.trust * plausibility(clause, story, has_frame, self.senses.sets))
 

@@ -12,7 +12,7 @@ from typing import Any
 from nlp_modules.english.data import book, table, words
 from nlp_modules.english.rules.book import Rule, RuleBook, SenseShares, read_rule
 from nlp_modules.english.rules.pattern import Match, Pattern, read_pattern
-from nlp_modules.language import LIGHT_VERBS, Inference
+from nlp_modules.language import LIGHT_VERBS, TAUGHT, Inference
 from nlp_modules.lexicon import CACHED_WORDS, Lexicon
 from nlp_modules.story import Clause, Kind, Phrase, Role
 
@@ -58,10 +58,16 @@ class Predicates(RuleBook):
         found = [(rule, match) for rule in rules if (match := rule.pattern.match(clause))]
         # Whoever gives the thumbs up does not give up the thumbs.
         spelt = [{part.head for part in match.literals} for _, match in found]
-        longest = [
-            pair for pair, own in zip(found, spelt, strict=True) if not any(own < one for one in spelt)
+        rivals = [
+            own for (rule, _), own in zip(found, spelt, strict=True) if not rule.name.startswith(TAUGHT)
         ]
-        yield from longest or self._light(clause)
+        longest = [
+            pair for pair, own in zip(found, spelt, strict=True) if not any(own < one for one in rivals)
+        ]
+        taught = [pair for pair in longest if pair[0].name.startswith(TAUGHT)]
+        yield from [pair for pair in longest if pair not in taught] or self._light(clause)
+        # What players taught neither joins a predicate nor shuts out another rule.
+        yield from taught if clause.fixed else ()
 
     def infer(self, clause: Clause) -> Iterator[Inference]:
         if not any(phrase.fixed and _is_withheld(phrase) for phrase in clause.phrases):

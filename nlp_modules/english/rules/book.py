@@ -11,7 +11,7 @@ from nlp_modules.english.rules.mood import carries_modal, is_never, mood_of
 from nlp_modules.english.rules.pattern import Match, Pattern, read_pattern
 from nlp_modules.english.rules.template import Part, Template, read_template
 from nlp_modules.errors import RuleError
-from nlp_modules.language import Consequence, Inference
+from nlp_modules.language import TAUGHT, Consequence, Inference
 from nlp_modules.story import Clause, Monotone, Phrase, Role, Tense, Word
 
 CONFIDENCE = 0.95
@@ -56,7 +56,7 @@ class RuleBook:
     def knows(self, clause: Clause) -> bool:
         """Whether a rule vouches for this use of the verb. One that fits any filler does not."""
         return any(
-            not rule.pattern.flags
+            not (rule.pattern.flags or rule.name.startswith(TAUGHT))
             and all(kind is not Consequence.PARAPHRASE for kind, _, _ in rule.conclusions)
             for rule, _ in self.matches(clause)
         )

@@ -88,6 +88,7 @@ class Pattern(NamedTuple):
     open_ended: bool
     closed: bool
     flags: frozenset[str]
+    text: str
 
     @property
     def names(self) -> set[str]:
@@ -216,6 +217,7 @@ def read_pattern(text: str) -> Pattern:
         end.endswith("..."),
         end == ".",
         frozenset(flags[0].split()),
+        text,
     )
 
 

@@ -1,0 +1,96 @@
+"""An action's key is its plain wording, "take a photo"; it is shown as "someone is taking a photo"."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from functools import cache
+from typing import NamedTuple
+
+from nlp_modules.english.data import table, words
+from nlp_modules.lexicon import Lexicon
+from nlp_modules.words.lexical_sets import LexicalSets, Slot
+
+# An action whose doers in the corpus are people less often than this is done by "something".
+HUMAN_SHARE = 0.15
+LEAST_DOERS = 8
+
+
+@cache
+def listed(name: str) -> frozenset[str]:
+    return frozenset(table("actions")["words"][name].split())
+
+
+class Wording(NamedTuple):
+    key: str
+    needs: frozenset[str]
+    """The lemmas that must follow the verb."""
+    object: str
+    """The placeholder for it, if there is one."""
+
+
+class Actions:
+    def __init__(self, lexicon: Lexicon, sets: LexicalSets) -> None:
+        self._lexicon, self._sets = lexicon, sets
+        self.line_of: dict[str, int] = {}
+        """Every listed action, with a number that its near-twins share."""
+        self._by_verb: dict[str, list[Wording]] = defaultdict(list)
+        self.decoys: list[str] = table("actions")["decoys"].strip().splitlines()
+        for number, line in enumerate([*table("actions")["everyday"].strip().splitlines(), *self.decoys]):
+            for entry in line.split(", "):
+                key, *others = entry.split(" | ")
+                self.line_of[key] = number
+                for verb, *rest in map(str.split, (key, *others)):
+                    filler = next((word for word in rest if word in listed("placeholders")), "")
+                    self._by_verb[verb].append(Wording(key, self.content(rest), filler))
+
+    def content(self, said: Collection[str]) -> frozenset[str]:
+        empty = listed("determiners") | listed("placeholders")
+        return frozenset(self._lexicon.noun_of(word) or word for word in said if word not in empty)
+
+    def find(self, verb: str, rest: Collection[str] = (), filler: str = "") -> Wording | None:
+        """The listed wording that accounts for most of the words after a verb."""
+        said = self.content(rest)
+        fitting = (wording for wording in self._by_verb.get(verb, ()) if wording.needs <= said)
+        return max(fitting, key=lambda one: (len(one.needs), one.object == filler), default=None)
+
+    def wordings(self, verb: str) -> list[Wording]:
+        return self._by_verb.get(verb, [])
+
+    def gerund(self, verb: str) -> str:
+        return self._lexicon.forms(verb, "v").get("VBG", [verb])[0]
+
+    def say(self, key: str) -> str:
+        verb, *rest = key.split()
+        if verb == "be":
+            said = ["is"]
+        elif _is_state(key):
+            said = [self._lexicon.forms(verb, "v")["VBZ"][0]]
+        else:
+            said = ["is", self.gerund(verb)]
+        return " ".join([self._doer(key), *said, *rest])
+
+    def conclusion(self, key: str) -> str:
+        """In the notation of rules. Players said that someone does it, not who, nor that it was finished."""
+        return f"{self._doer(key)} {'' if _is_state(key) else 'being '}{key}"
+
+    def count(self, verb: str, slot: Slot) -> tuple[int, int]:
+        """How often the corpus fills a slot of the verb with people, and how often at all."""
+        fillers = self._sets.fillers(verb).get(slot, ())
+        people = (
+            one for one in fillers if one.word == "<person>" or "person" in self._lexicon.types(one.word)
+        )
+        return sum(one.frequency for one in people), sum(one.frequency for one in fillers)
+
+    def _doer(self, key: str) -> str:
+        if key in listed("weather_verbs"):
+            return "it"
+        if key in self.line_of or " " in key:
+            return "someone"
+        people, all_ = self.count(key, "intransitive subject")
+        return "something" if all_ >= LEAST_DOERS and people < HUMAN_SHARE * all_ else "someone"
+
+
+def _is_state(key: str) -> bool:
+    verb, _, rest = key.partition(" ")
+    if verb == "have":
+        return rest in listed("placeholders")
+    return verb in words("stative_verbs") - listed("passing_states") or verb in listed("lasting_states")

@@ -1,0 +1,126 @@
+"""English scenes, as one `Scenery` object."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import groupby
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from nlp_modules.english.data import words
+from nlp_modules.english.scenes.actions import Actions, listed
+from nlp_modules.english.scenes.predicate import predicate_of
+from nlp_modules.english.scenes.reading import Reader
+from nlp_modules.english.scenes.sources import PROSPECTS, Sources
+from nlp_modules.english.senses import unit_vectors
+from nlp_modules.english.tokens import Token, spell
+from nlp_modules.language import Offer, OwnRules, Predicate
+from nlp_modules.story import Clause, Kind, Role, Story
+
+if TYPE_CHECKING:
+    from nlp_modules.english.english import English
+
+SHORTEST, LONGEST = 3, 22
+MOST_CLAUSES = 2
+SYNONYM_SHARE = 0.4
+
+
+class EnglishScenery:
+    def __init__(self, english: "English") -> None:
+        self._english, self._lexicon = english, english.lexicon
+        self._actions = Actions(english.lexicon, english.senses.sets)
+        self._reader = Reader(english.lexicon, self._actions)
+        vectors = unit_vectors(english.parser.vocab.get_vector)
+        self._sources = Sources(english.lexicon, english.senses, vectors, self._actions, self._reader)
+        self.say, self.conclusion = self._actions.say, self._actions.conclusion
+        self.decoys = self._sources.decoys
+
+    def read(self, text: str) -> str:
+        return self._reader.read(text).key
+
+    def predicate(self, clause: Clause, own: OwnRules) -> Predicate | None:
+        return predicate_of(clause, self._english.amended("multiword", own), self._lexicon)
+
+    def wordings(self, story: Story) -> Callable[[Clause], Iterator[str]]:
+        tokens = self._english.parser.parse(story.text)
+        sentences = {number: list(run) for number, run in groupby(tokens, attrgetter("sentence"))}
+        return partial(self._wordings, story, sentences)
+
+    def _wordings(self, story: Story, sentences: dict[int, list[Token]], clause: Clause) -> Iterator[str]:
+        tokens = sentences[clause.sentence]
+        if any(token.quoted and token.start == clause.verb.start for token in tokens):
+            return
+        beside = [other for other in story.clauses if other.sentence == clause.sentence]
+        if len(beside) <= MOST_CLAUSES and _stands_alone(tokens, beside) and _is_fit(told := spell(tokens)):
+            yield told
+        bare = clause._replace(phrases=tuple(p for p in clause.phrases if not (p.fronted and not p.nominal)))
+        if not _is_vague(bare) and _is_fit(retold := self._english.realise(bare)):
+            yield retold
+
+    def offers(self, story: Story, clause: Clause, predicate: str, own: OwnRules) -> Iterator[Offer]:
+        infer, sources = partial(self._english.infer, own=own), self._sources
+        found = (
+            *sources.from_rules(clause, infer),
+            *sources.from_wordnet(clause, infer),
+            *sources.from_vectors(predicate, story),
+        )
+        return (
+            one for one in found if one.key in self._actions.line_of and not self._repeats(one.key, story)
+        )
+
+    def drawn(self, clause: Clause, key: str, own: OwnRules) -> Iterator[Clause]:
+        for inference in self._english.infer("multiword" if clause.fixed else "frames", clause, own):
+            if inference.consequence in PROSPECTS:
+                continue
+            if (
+                inference.rule.endswith(f": {self.conclusion(key)}")
+                or self._sources.concluded(inference) == key
+            ):
+                yield inference.clause
+
+    def alike(self, key: str, other: str) -> bool:
+        (verb, *_), (second, *_) = key.split(), other.split()
+        if self._actions.line_of[key] == self._actions.line_of[other]:
+            return True
+        if {verb, second} & listed("vague_verbs"):
+            return False
+        usual = (sense for sense, share in self._lexicon.senses(verb, "v") if share >= SYNONYM_SHARE)
+        return verb == second or any(
+            self._lexicon.share(second, "v", one.name) >= SYNONYM_SHARE for one in usual
+        )
+
+    def _repeats(self, key: str, story: Story) -> bool:
+        """ "Is walking" repeats "walked", but not "took a walk": that is what the round asks about."""
+        verb = key.split()[0]
+        if self._actions.gerund(verb) in story.lemmas and verb not in listed("vague_verbs"):
+            return True
+        said = self._actions.content(story.lemmas)
+        verbs = {clause.verb.lemma for clause in story.clauses}
+        if verb in verbs and verb not in listed("vague_verbs"):
+            return True
+        spoken = (one for own in verbs | {"be"} for one in self._actions.wordings(own))
+        return any(one.key == key and one.needs <= said for one in spoken)
+
+
+def _is_fit(sentence: str) -> bool:
+    return SHORTEST <= len(sentence.split()) <= LONGEST and not set(sentence) & set('"();:?')
+
+
+def _stands_alone(tokens: list[Token], clauses: list[Clause]) -> bool:
+    """It is a whole sentence, which does not lean on the one before it."""
+    leans = tokens[0].tag == "CC" or tokens[0].lower in words("connectives") | words("openers")
+    borrowed = any(
+        phrase.pronoun and phrase.head.start < tokens[0].start
+        for clause in clauses
+        for phrase in clause.walk()
+    )
+    whole = tokens[0].text[:1].isupper() and tokens[-1].text in (".", "!")
+    return whole and not (leans or borrowed or any(one.doubt or _is_vague(one) for one in clauses))
+
+
+def _is_vague(clause: Clause) -> bool:
+    """Nobody can picture "it" or "this"."""
+    return any(
+        phrase.kind is Kind.PRONOUN and phrase.head.lemma in words("vague_pronouns") - {"who", "which"}
+        for phrase in clause.phrases
+        if phrase.role in (Role.SUBJECT, Role.OBJECT, Role.OBLIQUE)
+    )
