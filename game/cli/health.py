@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 from rich import box
 from rich.console import Console
+from rich.padding import Padding
 from rich.table import Table
 
 from game.cli.opening import opened_database
@@ -83,19 +84,19 @@ def _figures(found: "Health", week: "Mishaps") -> Iterable[tuple[str, object]]:
     pace = found.judgments_an_hour_of_play
     return {
         "Players who have opened a case": found.players,
-        "  in the last 7 days": found.players_this_week,
-        "  for the first time": found.new_players_this_week,
+        "Players in the last 7 days": found.players_this_week,
+        "New players in the last 7 days": found.new_players_this_week,
         "Newcomers back the next day": found.returned_next_day,
         "Newcomers back within a week": found.returned_in_a_week,
         "Judgments an hour, over 24 hours": found.judgments_an_hour,
         "Judgments an hour of play": f"needs {found.pace_needs} more" if pace is None else pace,
         "Judgments in the last 7 days": found.judgments_this_week,
-        "  in the 7 before": found.judgments_week_before,
+        "Judgments in the 7 days before": found.judgments_week_before,
         "Pairs waiting for votes": found.pairs_waiting,
-        "  and imported ones": found.imported_pairs_waiting,
+        "Imported pairs waiting": found.imported_pairs_waiting,
         "Stories told in the last 7 days": found.stories_this_week,
         "Stories that yielded nothing, 7 days": week.barren.total,
-        "  and imported ones ": week.barren_imported,
+        "Imported stories likewise, 7 days": week.barren_imported,
         "Worker errors, 7 days": week.workers.total,
         "Modules skipped, 7 days": sum(own.total for own in week.modules.values()),
     }.items()
@@ -130,20 +131,15 @@ def _word_orders(found: dict[str, Any]) -> None:
 
 def _senses(found: dict[str, Any]) -> None:
     _table(("Rank", "Senses", *FARED), ((one.name, one.senses, *_fared(one.fared)) for one in found["ranks"]))
-    _table(
-        ("Word", "Rank", "Sense", "Stories", *FARED),
-        (
-            (
-                word.word if one.in_story else f"{word.word} (Watson’s)",
-                one.rank or "–",
-                f"{one.sense} {one.gloss}",
-                one.stories,
-                *_fared(one.fared),
-            )
-            for word in found["words"]
-            for one in word.senses
-        ),
-    )
+    console = Console()
+    for word in found["words"]:
+        console.print(literal(f"{word.word} ({word.part_of_speech})", "bold"))
+        for one in word.senses:
+            whose = "" if one.in_story else ", Watson’s word"
+            named = f"{one.sense}, rank {one.rank or 'unknown'}{whose}. {one.gloss}"
+            said = "Stories: {:,}. Agreed: {}. Nonsense: {}. Pairs judged: {:,}."
+            for line in (literal(named, "dim"), literal(said.format(one.stories, *_fared(one.fared)))):
+                console.print(Padding.indent(line, 2))
 
 
 def _retellings(found: dict[str, Any]) -> None:

@@ -105,7 +105,7 @@ def drawing(bands: tuple[Band, ...]) -> str:
             scores, [rate.low for rate in rates], [rate.high for rate in rates], colour, alpha=0.45, lw=4
         )
         axes.plot(scores, [rate.share or 0 for rate in rates], "o-", color=colour, lw=1, clip_on=False)
-        axes.yaxis.set_major_formatter("{x:.0%}")
+        axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
         axes.locator_params(nbins=5)
         axes.set(ylim=(0, None), xlabel="KenLM score (higher is more natural)", ylabel="Called nonsense")
 

@@ -31,7 +31,7 @@ REPORTS: dict[Name, About] = {
     "parse": About(
         "Parse quality",
         "How often is a clause read rightly?",
-        f"{_ASKED_LINES} The parser does worse on the rest. A rejected line may also be one that was read "
+        f"{_ASKED_LINES} The parser may do worse on the rest. A rejected line may also be one that was read "
         "rightly and worded badly.",
     ),
     "anaphora": About(

@@ -193,5 +193,5 @@ def _answer(ranks: list[Rank], words: list[Word]) -> str:
     return (
         f"Watson has read the stories’ words in {counted(sum(rank.senses for rank in ranks), 'sense')}. "
         f"Players agree with him, by WordNet’s rank: {agreed}. "
-        f"They clearly reject {counted(rejected, 'sense')}."
+        f"They clearly reject {counted(rejected, 'sense') if rejected else 'none so far'}."
     )

@@ -15,7 +15,7 @@ from game.play.stories import add_pair
 from game.reports import fluency, retellings, senses
 from game.reports.names import REPORTS
 from game.reports.word_orders import SAMPLES, word_orders
-from game.storage.tables import lines, marks, pairs, players, stories
+from game.storage.tables import cases, lines, marks, pairs, players, stories
 from game.web import figures
 
 
@@ -64,7 +64,8 @@ def test_the_orders_are_those_that_watson_makes(watson):
         "Mary sold the boat on Monday. Alice gave Peter a book. John gave a key to Susan."
     )
     attempts = watson.study(story, modules=["reorder"], explain=True).workings.attempts
-    assert {step.rule for attempt in attempts for step in attempt.steps} >= SAMPLES.keys()
+    made = {step.origin.rule for attempt in attempts for step in attempt.steps}
+    assert made >= {f"reorder/{order}" for order in SAMPLES}
 
 
 def test_senses_are_counted_by_word_and_by_their_rank_in_wordnet(court, resources):
@@ -97,6 +98,10 @@ def test_wrong_links_are_told_from_wrong_parses(court):
         tx.update(players, doubted, trust=0.1)
         tx.update(players, banned, state="banned")
     line(court, "nn", voters=[doubted, banned])
+    echoed = line(court, "n")
+    with court.database.write() as tx:
+        same = {"kind": "shared", "origin": "", "fee": 0, "pays": False, "rejected": [], "created_at": tx.now}
+        tx.insert(cases, player_id=court.crowd[0], story_id=echoed, echo=True, **same)
     for said in ["yy"] * 16 + ["n"] * 4:
         line(court, said)
     assert "needs 10 more marked lines" in retellings.anaphora_answer(counted(court, retellings.retellings))
@@ -186,7 +191,9 @@ def test_the_pages_the_api_and_the_commands_say_the_same(served_court, admin, mo
         json.loads(run("health", "--format", "json").stdout)["mishaps"]
         == admin.get("/api/admin/health")["mishaps"]
     )
-    assert "KeyError" in run("health").stdout
+    monkeypatch.setattr("game.reports.attention.broken_modules", lambda: {"rhymes": "No module named rhymes"})
+    for said in (run("health").stdout, admin.get("/admin")):
+        assert "KeyError" in said and "No module named rhymes" in said
     assert run("report", "senses", "--rank", "9").exit_code == 2
     assert admin.http.get("/api/admin/reports/nothing").status_code == 422
 
