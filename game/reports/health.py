@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from itertools import groupby, pairwise
 from typing import Any
 
-from sqlalchemy import ColumnElement, Date, Select, case, func, select
+from sqlalchemy import ColumnElement, Date, Executable, Select, case, func, select
 
 from game.dataset.votes import ARRIVED, votes
 from game.reports.rates import Rate
@@ -45,15 +45,19 @@ def health(tx: Tx) -> Health:
         func.min(cases.c.created_at).label("first"), func.max(cases.c.created_at).label("last")
     ).group_by(cases.c.player_id)
     seen = each.subquery()
-    everyone, active, new = tx.one(
-        select(func.count(), _since(tx, seen.c.last, WEEK), _since(tx, seen.c.first, WEEK)).select_from(seen)
+    everyone, active, new = _counts(
+        tx,
+        select(func.count(), _since(tx, seen.c.last, WEEK), _since(tx, seen.c.first, WEEK)).select_from(seen),
     )
     spans = (_since(tx, judgments.c.created_at, span) for span in (HOUR, DAY, WEEK, 2 * WEEK))
-    hour, day, week, fortnight = tx.one(_played(*spans).where(judgments.c.created_at > tx.now - 2 * WEEK))
-    waiting, imported = tx.one(
+    hour, day, week, fortnight = _counts(
+        tx, _played(*spans).where(judgments.c.created_at > tx.now - 2 * WEEK)
+    )
+    waiting, imported = _counts(
+        tx,
         select(func.count(), func.count(case((IMPORTED, 1))))
         .select_from(pairs.join(stories))
-        .where(pairs.c.priority > 0, ~pairs.c.hidden, ARRIVED, stories.c.status == "public")
+        .where(pairs.c.priority > 0, ~pairs.c.hidden, ARRIVED, stories.c.status == "public"),
     )
     told = select(_since(tx, stories.c.created_at, WEEK)).where(stories.c.author_id.is_not(None))
     return Health(
@@ -71,6 +75,10 @@ def health(tx: Tx) -> Health:
         imported,
         tx.scalar(told.where(stories.c.import_id.is_(None))),
     )
+
+
+def _counts(tx: Tx, counting: Executable) -> list[int]:
+    return list(tx.one(counting))
 
 
 def _playing(*columns: Any) -> Select[Any]:
@@ -91,10 +99,10 @@ def _returned(tx: Tx, within: timedelta) -> Rate:
     """Only those whose time to come back is over are counted, or a rush of newcomers would lower the rate."""
     last = tx.now.date() - within - DAY
     day = func.date(cases.c.created_at, type_=Date)
-    days = _playing(cases.c.player_id, day).distinct().order_by(cases.c.player_id, day)
+    days = _playing(cases.c.player_id, day.label("day")).distinct().order_by(cases.c.player_id, day)
     began = returned = 0
     for _, own in groupby(tx.connection.execute(days.execution_options(yield_per=2000)), lambda row: row[0]):
-        first, *later = (row[1] for row in own)
+        first, *later = (row.day for row in own)
         if last - COHORT < first <= last:
             began += 1
             returned += bool(later) and later[0] - first <= within

@@ -52,16 +52,15 @@ def mishaps(tx: Tx) -> Mishaps:
         return _of(kind).where(incidents.c.created_at > tx.now - WEEK)
 
     imported = stories.c.import_id.is_not(None)
-    raised = recent("module").with_only_columns(incidents.c.module, func.count(), func.max(incidents.c.id))
+    module, last = incidents.c.module, func.max(incidents.c.id).label("last")
+    raised = recent("module").with_only_columns(module, last, func.count().label("times")).group_by(module)
     return Mishaps(
         _page(tx, recent("barren").where(~imported), 1, FEW),
         _page(tx, recent("barren").where(imported), 1, 0).total,
         _page(tx, recent("worker"), 1, FEW),
         {
-            module: Incidents(times, _page(tx, _of("module").where(incidents.c.id == last), 1, 1).incidents)
-            for module, times, last in tx.all(
-                raised.group_by(incidents.c.module).order_by(incidents.c.module)
-            )
+            row.module: Incidents(row.times, _read(tx, _of("module").where(incidents.c.id == row.last)))
+            for row in tx.all(raised.order_by(module))
         },
     )
 
@@ -74,9 +73,10 @@ def history(tx: Tx, kind: Kind, page: int) -> Incidents:
 def _of(kind: Kind) -> Select[Any]:
     return (
         select(
-            *incidents.c["created_at", "module", "message", "rules_version", "story_id"],
-            stories.c.text,
-            stories.c.import_id.is_not(None),
+            *incidents.c["created_at", "module", "message", "story_id"],
+            incidents.c.rules_version.label("version"),
+            stories.c.text.label("story"),
+            stories.c.import_id.is_not(None).label("imported"),
         )
         .select_from(incidents.outerjoin(stories))
         .where(incidents.c.kind == kind, arrived(stories))
@@ -84,5 +84,9 @@ def _of(kind: Kind) -> Select[Any]:
 
 
 def _page(tx: Tx, chosen: Select[Any], page: int, size: int) -> Incidents:
-    rows = tx.all(chosen.order_by(incidents.c.id.desc()).offset((page - 1) * size).limit(size))
-    return Incidents(tx.scalar(chosen.with_only_columns(func.count())), [Incident(*row) for row in rows])
+    found = _read(tx, chosen.order_by(incidents.c.id.desc()).offset((page - 1) * size).limit(size))
+    return Incidents(tx.scalar(chosen.with_only_columns(func.count())), found)
+
+
+def _read(tx: Tx, chosen: Select[Any]) -> list[Incident]:
+    return [Incident(**row._asdict()) for row in tx.all(chosen)]

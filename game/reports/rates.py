@@ -7,12 +7,12 @@ from sqlalchemy import func
 
 from game.feedback.shares import WHOLE, Share
 from game.feedback.tables import evidence
+from game.storage.database import Record
 
 LEAST = 10
 PAGE = 20
 
-SUMS = tuple(func.coalesce(func.sum(evidence.c[name]), 0) for name in ("judged", "agreed", "nonsense"))
-"""What `Fared.of` takes, over some rows of `evidence`."""
+SUMS = tuple(func.sum(evidence.c[name]).label(name) for name in ("judged", "agreed", "nonsense"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +49,11 @@ class Fared:
     @classmethod
     def of(cls, judged: int, agreed: int, nonsense: int, least: int = LEAST) -> Self:
         return cls(judged, *(Rate.of(int(part) / WHOLE, judged, least) for part in (agreed, nonsense)))
+
+    @classmethod
+    def summed(cls, sums: Record) -> Self:
+        """From SUMS over some rows of `evidence`."""
+        return cls.of(sums.judged or 0, sums.agreed or 0, sums.nonsense or 0)
 
 
 def counted(number: int, thing: str) -> str:

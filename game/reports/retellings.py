@@ -118,14 +118,14 @@ def examples(tx: Tx, line_ids: Sequence[int], page: int) -> list[Example]:
 
 def _lines(tx: Tx, *, resolved: bool) -> Lines:
     of_kind = _LINES.c.resolved == resolved
-    right, marked = tx.one(select(func.sum(_RIGHT), func.count()).where(of_kind))
+    sums = tx.one(select(func.sum(_RIGHT).label("confirmed"), func.count().label("marked")).where(of_kind))
     of_clause = (pairs.c.story_id == _LINES.c.story_id) & (pairs.c.clause == _LINES.c.clause)
     built = select(*SUMS).select_from(_LINES.join(pairs, of_clause).join(evidence)).where(of_kind)
     doubted = select(_LINES.c.id).where(of_kind, _LINES.c.confirmed < _LINES.c.marks)
     return Lines(
-        Rate.of(int(right or 0) / WHOLE, marked),
-        Fared.of(*tx.one(built.where(~_REJECTED))),
-        Fared.of(*tx.one(built.where(_REJECTED))),
+        Rate.of(int(sums.confirmed or 0) / WHOLE, sums.marked),
+        Fared.summed(tx.one(built.where(~_REJECTED))),
+        Fared.summed(tx.one(built.where(_REJECTED))),
         tx.column(doubted.order_by(_RIGHT, _LINES.c.marks.desc(), _LINES.c.id.desc()).limit(MOST_EXAMPLES)),
     )
 

@@ -62,7 +62,7 @@ def _has(kind: str, name: str) -> ColumnElement[bool]:
 
 
 def _fared(tx: Tx, *which: ColumnElement[bool]) -> Fared:
-    return Fared.of(*tx.one(select(*SUMS).where(*which)))
+    return Fared.summed(tx.one(select(*SUMS).where(*which)))
 
 
 def _answer(orders: list[WordOrder], unmoved: Fared) -> str:

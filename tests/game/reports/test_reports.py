@@ -204,4 +204,6 @@ def test_a_large_game_is_not_waited_for(admin, monkeypatch):
     assert all(
         "data-reload" in admin.get(path) for path in ("/admin", "/admin/reports/parse", "/admin/reports")
     )
-    admin.http.app.state.game.figures.close()
+    admin.http.app.state.game.figures.wait()
+    assert admin.get("/api/admin/health")["health"]["pairs_waiting"] > 0
+    assert admin.get("/admin/reports").count("Too early to say") == len(REPORTS)
