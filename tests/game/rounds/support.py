@@ -39,13 +39,13 @@ def add_word(database, sentence="🦆 Tom sat on the bank."):
         )
 
 
-def add_implication(database):
+def add_implication(database, gloss="someone moves fast on foot"):
     with database.write() as tx:
         return prompts.add(
             tx,
             "implication",
             story_id=None,
-            sentence="someone moves fast on foot",
+            sentence=gloss,
             subject="run-v",
             offered=[Choice("run.v.34", "someone travels", "wordnet")],
             facts={"sense": "run.v.01"},
