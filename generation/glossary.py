@@ -1,11 +1,13 @@
 """Rules and senses in words, for an admin. No model is loaded."""
 
 import json
+import re
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import chain
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -51,10 +53,21 @@ def describe_rule(name: str, own_rules: Iterable[Any] = ()) -> str:
 
 def describe_sense(name: str, resources: Resources | None = None) -> str:
     """Its words and gloss, or "" if WordNet has no such sense: "sofa, couch: an upholstered seat..."."""
-    if (fields := _look_up("senses", name, resources)) is None:
-        return ""
-    sense = Sense(name, *fields)
-    return f"{', '.join(sense.words)}: {sense.gloss}"
+    found = sense(name, resources)
+    return f"{', '.join(found.words)}: {found.gloss}" if found else ""
+
+
+def sense(name: str, resources: Resources | None = None) -> Sense | None:
+    """By its name, "state.v.01", or by a sense key of WordNet 3.0, "tell%2:32:04::"."""
+    name = _keyed(name, resources) if "%" in name else name
+    fields = _look_up("senses", name, resources)
+    return None if fields is None else Sense(name, *fields)
+
+
+def senses(lemma: str, pos: str, resources: Resources | None = None) -> list[Sense]:
+    """In WordNet's order."""
+    found = (sense(name, resources) for name in _look_up("words", f"{lemma}.{pos}", resources) or ())
+    return [one for one in found if one]
 
 
 def unknown_senses(names: Iterable[str], resources: Resources) -> list[str]:
@@ -90,6 +103,20 @@ def cues(pattern: str, resources: Resources | None = None) -> list[list[str]]:
 def readings(word: str, resources: Resources | None = None) -> set[str]:
     """The word, and the verb or noun of which it is a form."""
     return {word, *filter(None, (_look_up("forms", f"{word}.{tag}", resources) for tag in ("VB", "NNS")))}
+
+
+def _keyed(key: str, resources: Resources | None) -> str:
+    """The name of the sense that has a key, or ""."""
+    path = (resources or Resources.at()).nltk_data / "corpora" / "wordnet" / "index.sense"
+    if not path.exists() or not (parts := re.fullmatch(r"(\S+)%([1-5]):\S+", key.lower())):
+        return ""
+    with path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as index:
+        if (start := index.find(f"\n{parts[0]} ".encode(errors="replace"))) < 0:
+            return ""
+        index.seek(start + 1)
+        number = int(index.readline().split()[2])
+    word = f"{parts[1].replace('_', ' ')}.{'nvara'[int(parts[2]) - 1]}"
+    return str(next(iter(_look_up("words", word, resources)[number - 1 :]), ""))
 
 
 def _look_up(table: str, key: str, resources: Resources | None) -> Any:

@@ -27,6 +27,7 @@ from nlp_modules.language import Language, OwnRules
 from nlp_modules.meanings import Sought, WordInUse
 from nlp_modules.module import Context, Module, broken_modules, registry
 from nlp_modules.story import Status, Story
+from nlp_modules.words.lexical_sets import Filling
 
 MAX_CHARACTERS = 20_000
 DEFAULTS = Tuning()
@@ -57,6 +58,10 @@ class Watson:
         if len(text) > MAX_CHARACTERS:
             raise StoryTooLong(f"The story has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
         return self.language.analyse(text, own_rules)
+
+    def fillings(self, text: str) -> list[Filling]:
+        """What a story adds to its verbs' lexical sets."""
+        return self.language.fillings(self.analyse(text))
 
     def study(
         self,

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from nlp_modules.lexicon import Lexicon, Pos, Sense
 from nlp_modules.meanings import Leanings, Sought, WordInUse
 from nlp_modules.story import Clause, Phrase, Span, Story
-from nlp_modules.words.lexical_sets import LexicalSets
+from nlp_modules.words.lexical_sets import Filling, LexicalSets
 from nlp_modules.world.when import When
 
 # The modules that have a book of rules, and their books.
@@ -141,6 +141,9 @@ class Language(Protocol):
     def realise(self, clause: Clause) -> str: ...
 
     def say(self, phrase: Phrase) -> str: ...
+
+    def fillings(self, story: Story) -> list[Filling]:
+        """The subjects and objects of its verbs, for their lexical sets."""
 
     def say_verb(self, clause: Clause) -> str: ...
 

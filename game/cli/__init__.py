@@ -10,7 +10,9 @@ from game.cli.agreement import agreement
 from game.cli.analyse import analyse
 from game.cli.export import export
 from game.cli.generate import generate, setup
+from game.cli.lexical_sets import lexical_sets
 from game.cli.report import report
+from game.cli.senses import senses
 from game.cli.serve import serve
 from game.cli.settle import settle
 from nlp_modules.errors import DeerstalkerError
@@ -21,7 +23,19 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (setup, serve, generate, analyse, aggregate, agreement, settle, export, report):
+for command in (
+    setup,
+    serve,
+    generate,
+    analyse,
+    aggregate,
+    agreement,
+    senses,
+    lexical_sets,
+    settle,
+    export,
+    report,
+):
     app.command()(command)
 for name, group in {"import": importing, "study": study, "modules": modules, "user": user}.items():
     app.add_typer(group.app, name=name)

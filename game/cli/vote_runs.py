@@ -16,7 +16,7 @@ from rich.table import Table
 from game.cli.story_runs import literal
 
 if TYPE_CHECKING:
-    from game.dataset.vote_files import VoteFile
+    from game.dataset.vote_files import Skipped, VoteFile
 
 FileArgument = Annotated[
     Path | None,
@@ -32,10 +32,7 @@ def read_votes(path: Path, *, by: str | None = None, with_gold: bool = False) ->
     from game.dataset.vote_files import VoteFile
 
     votes = VoteFile(path, by=by, with_gold=with_gold)
-    for row in votes.skipped.first:
-        tell(row)
-    if votes.skipped.count:
-        tell(f"Rows skipped: {votes.skipped.count:,}.")
+    tell_skipped(votes.skipped)
     if votes.echoes:
         tell(f"Votes left out as echoes: {votes.echoes:,}.")
     return votes
@@ -43,6 +40,13 @@ def read_votes(path: Path, *, by: str | None = None, with_gold: bool = False) ->
 
 def tell(message: object) -> None:
     typer.echo(literal(message).plain, err=True)
+
+
+def tell_skipped(skipped: Skipped) -> None:
+    for row in skipped.first:
+        tell(row)
+    if skipped.count:
+        tell(f"Rows skipped: {skipped.count:,}.")
 
 
 def tell_repeats(repeats: int) -> None:

@@ -50,8 +50,8 @@ class Crowd:
                 f" {MOST_LABELS:,} labels, and {MOST_CELLS:,} for votes times labels."
                 " Does the label column hold categories?"
             )
-        (item, item_names), (worker, worker_names) = _numbered(items), _numbered(workers)
-        crowd = cls(item, worker, _numbered(labels, choices)[0], item_names, worker_names, choices)
+        (item, item_names), (worker, worker_names) = numbered(items), numbered(workers)
+        crowd = cls(item, worker, numbered(labels, choices)[0], item_names, worker_names, choices)
         ballot = item * len(worker_names) + worker
         if np.diff(np.sort(ballot)).all():
             return crowd
@@ -85,7 +85,7 @@ def cross_table(rows: Codes, columns: Codes, shape: tuple[int, int], weights: Fl
     return cells.reshape(shape).astype(float)
 
 
-def _numbered(column: Sequence[Hashable], first: Sequence[Hashable] = ()) -> tuple[Codes, list[Hashable]]:
+def numbered(column: Sequence[Hashable], first: Sequence[Hashable] = ()) -> tuple[Codes, list[Hashable]]:
     """A number for each value, and the values in the order of their numbers."""
     numbers = count()
     places = defaultdict(numbers.__next__, zip(first, numbers, strict=False))

@@ -3,9 +3,10 @@
 import re
 import threading
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from importlib.resources import files
+from typing import Any
 
 from game.errors import Unavailable
 from game.exporting.export import snapshot
@@ -14,12 +15,15 @@ from game.exporting.selection import Selection
 from game.research import listing
 from game.research.filters import LARGEST_PAGE, SOURCES, Filters, Order, Scope
 from game.research.sections import REPORT
+from game.senses import views
+from game.senses.evidence import Evidence
 from game.settings import Settings
 from game.storage.database import Database, Tx
 from game.templates import templates
 from game.web import apart
 
 MOST_ROWS = 5000
+MOST_WORDS = 500
 MOST_CHARACTERS = 5_000_000
 """Of the table's texts, so that long premises cannot make a file that no browser opens."""
 POLICY = "default-src 'none'; img-src data:; font-src data:; style-src {style}; script-src {script}"
@@ -28,18 +32,20 @@ _STATIC = files("frontend") / "static"
 _being_made = threading.Lock()
 
 
-def report(database: Database, scope: Scope, licence: str) -> bytes:
+def report(database: Database, scope: Scope, licence: str, verbs: tuple[str, ...] = ()) -> bytes:
     """From the snapshot that an export would take, so that their counts agree."""
     with snapshot(database, Format.JSONL, Selection(collections=scope.collection), licence) as export:
         tx, scope = export.tx, scope.checked(export.tx)
-        values = {count: count(tx, scope) for count in {section.figures for section in REPORT}}
+        more = {views.lexical_sets: (verbs,)}
+        counts = {section.figures for section in REPORT}
+        values = {count: count(tx, scope, *more.get(count, ())) for count in counts}
         filters = Filters(collection=scope.collection, order=Order.LABELLED, limit=LARGEST_PAGE)
         rows, total = list(_rows(tx, filters)), listing.total(tx, filters)
-    style, script = _style(), (_STATIC / "js" / "report.js").read_text(encoding="utf-8")
-    html = templates.get_template("research/report.html").render(
+    return _rendered(
+        "research/report.html",
+        (_STATIC / "js" / "report.js").read_text(encoding="utf-8"),
         sections=[(section.name, values[section.figures]) for section in REPORT],
         scope=scope,
-        live=False,
         rows=rows,
         total=total,
         collections=sorted({name for pair in rows for name in pair["collections"]}),
@@ -49,11 +55,13 @@ def report(database: Database, scope: Scope, licence: str) -> bytes:
         sources=SOURCES,
         made=tx.now,
         licence=licence,
-        style=style,
-        script=script,
-        policy=POLICY.format(style=_hash(style), script=_hash(script)),
     )
-    return html.encode(errors="replace")
+
+
+def report_on_files(evidence: Evidence, names: Sequence[str]) -> bytes:
+    """The section on senses alone."""
+    value = views.of_evidence(evidence, MOST_WORDS, views.WORDS)
+    return _rendered("senses/report.html", "", value=value, names=names)
 
 
 def made_apart(settings: Settings, scope: Scope) -> bytes:
@@ -63,6 +71,15 @@ def made_apart(settings: Settings, scope: Scope) -> bytes:
         return apart.called(settings.database_url, report, scope, settings.licence)
     finally:
         _being_made.release()
+
+
+def _rendered(template: str, script: str, **values: Any) -> bytes:
+    style = _style()
+    policy = POLICY.format(style=_hash(style), script=_hash(script))
+    page = templates.get_template(template)
+    return page.render(live=False, style=style, script=script, policy=policy, **values).encode(
+        errors="replace"
+    )
 
 
 def _rows(tx: Tx, filters: Filters) -> Iterator[listing.Pair]:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from game.research import overview, quality
 from game.research.filters import Scope
+from game.senses import views
 from game.storage.database import Tx
 
 
@@ -29,4 +30,5 @@ AGREEMENT = (
     Section("outliers", quality.agreed),
     Section("calibration", quality.calibrated),
 )
-REPORT = (*(section for section in OVERVIEW if section not in AGREEMENT), *AGREEMENT)
+SENSES = (Section("senses", views.senses), Section("lexical_sets", views.lexical_sets))
+REPORT = (*(section for section in OVERVIEW if section not in AGREEMENT), *AGREEMENT, *SENSES)

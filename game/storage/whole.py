@@ -6,7 +6,7 @@ from sqlalchemy import MetaData
 
 from game.storage.schema import metadata
 
-DOMAINS = ("storage", "players", "importing", "studies", "tuning", "feedback", "rounds")
+DOMAINS = ("storage", "players", "importing", "studies", "tuning", "feedback", "rounds", "senses")
 
 
 def whole_schema() -> MetaData:

@@ -10,6 +10,7 @@ from game.play import lestrade, mysteries, rewards
 from game.play.models import load_lestrade
 from game.play.workers import Worker
 from game.rounds import replying
+from game.senses.gathering import Gathering
 from game.tuning import levels
 from game.web.context import Game
 from generation.resources import Resources
@@ -31,6 +32,7 @@ class Background:
         chores = (
             self._prepare_then_consult,
             self._review,
+            partial(self._gather, Gathering(game.database, partial(game.watson.call, method="fillings"))),
             Upkeep(game.database).step,
             partial(levels.follow_some, game.database),
         )
@@ -66,6 +68,11 @@ class Background:
             mysteries.stock(game.database, game.watson.call)
             game.ready.set()
         return lestrade.consult(game.database, self._lestrade.call)
+
+    def _gather(self, gathering: Gathering) -> int:
+        if self._game.ready.is_set():
+            gathering.step()
+        return 0  # it always rests, since players need the same worker
 
     def _review(self) -> int:
         with self._game.database.write() as tx:

@@ -12,6 +12,7 @@ from game.reports import routes as reports
 from game.research import routes as research
 from game.rounds import admin_routes as proposals
 from game.rounds import routes as rounds
+from game.senses import routes as senses
 from game.studies import routes as studies
 from game.tuning import routes as tuning
 from game.workbench import routes as workbench
@@ -28,6 +29,7 @@ ROUTERS = [
         importing,
         exporting,
         research,
+        senses,
         moderation,
         feedback,
         reports,

@@ -15,11 +15,10 @@ import spacy
 
 from generation.resources import Resources, verb_uses
 from generation.resources.verb_uses import Sighting
+from nlp_modules.english.fillers import measured
 from nlp_modules.english.lexicon import LEXICAL_SETS, load_lexicon
-from nlp_modules.english.senses import Vectors, centroid, distance, unit_vectors
+from nlp_modules.english.senses import Vectors, unit_vectors
 
-# The long tail of a set is mostly the parser's mistakes.
-MOST_FILLERS = 150
 LEAST_USES = 3
 
 Counts = dict[str, dict[str, Counter[str]]]
@@ -41,20 +40,13 @@ def _rows(sightings: Iterable[Sighting], vectors: Vectors) -> Iterator[tuple[str
         markers[sense][use.verb][use.marker] += 1
     for verb, slots in verbs.items():
         if sum(words.total() for words in slots.values()) >= LEAST_USES:
-            yield verb, {slot: _measure(words, vectors) for slot, words in sorted(slots.items())}
+            yield verb, {slot: measured(words, vectors) for slot, words in sorted(slots.items())}
     for sense in frames.keys() - {""}:
         yield sense, [fillers[sense], frames[sense], markers[sense]]
 
 
 def _counts() -> Counts:
     return defaultdict(lambda: defaultdict(Counter))
-
-
-def _measure(words: Counter[str], vectors: Vectors) -> list[tuple[str, int, float | None]]:
-    kept = dict(sorted(words.items(), key=lambda pair: (-pair[1], pair[0]))[:MOST_FILLERS])
-    centre = centroid(kept, vectors)
-    distances = (distance(word, centre, vectors) for word in kept)
-    return [(word, kept[word], far and round(far, 2)) for word, far in zip(kept, distances, strict=True)]
 
 
 def main() -> None:

@@ -10,6 +10,7 @@ from zlib import crc32
 from nlp_modules.english import data, grammar, order, polarity, valency
 from nlp_modules.english.anaphora import resolve
 from nlp_modules.english.embed import embed
+from nlp_modules.english.fillers import fillings
 from nlp_modules.english.lexicon import LEXICAL_SETS, load_lexicon
 from nlp_modules.english.locate import locate
 from nlp_modules.english.meanings import Meanings
@@ -30,7 +31,7 @@ from nlp_modules.errors import NoClause
 from nlp_modules.language import Inference, OwnRules
 from nlp_modules.meanings import Sought, WordInUse
 from nlp_modules.story import Clause, Phrase, Pronoun, Span, Story
-from nlp_modules.words.lexical_sets import LexicalSets
+from nlp_modules.words.lexical_sets import Filling, LexicalSets
 
 AMENDED_BOOKS = 16
 
@@ -104,6 +105,9 @@ class English:
 
     def build(self, template: str, like: Clause, **phrases: Phrase) -> Clause | None:
         return read_template(template).build(like, phrases)
+
+    def fillings(self, story: Story) -> list[Filling]:
+        return fillings(story, self.lexicon, unit_vectors(self.parser.vocab.get_vector))
 
     def reorderings(self, clause: Clause) -> Iterator[tuple[str, Clause]]:
         return order.reorderings(clause, self.lexicon)

@@ -6,7 +6,7 @@ They come from a parsed corpus; `python -m generation.resources.lexical_sets` re
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from nlp_modules.lexicon import CACHED_WORDS, Table
 
@@ -36,6 +36,16 @@ class Filler(NamedTuple):
     frequency: int
     distance: float | None
     """The cosine distance from its set's centroid; None for a word that has no vector."""
+
+
+class Filling(NamedTuple):
+    """A word in a slot of a verb, in one story."""
+
+    verb: str
+    slot: Slot
+    word: str
+    vector: Any
+    """The word's unit vector, or None."""
 
 
 class SenseSets(NamedTuple):
