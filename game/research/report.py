@@ -36,9 +36,9 @@ def report(database: Database, scope: Scope, licence: str, verbs: tuple[str, ...
     """From the snapshot that an export would take, so that their counts agree."""
     with snapshot(database, Format.JSONL, Selection(collections=scope.collection), licence) as export:
         tx, scope = export.tx, scope.checked(export.tx)
-        more = {views.lexical_sets: (verbs,)}
-        counts = {section.figures for section in REPORT}
-        values = {count: count(tx, scope, *more.get(count, ())) for count in counts}
+        counts = {section.figures for section in REPORT} - {views.lexical_sets}
+        values = {count: count(tx, scope) for count in counts}
+        values[views.lexical_sets] = views.lexical_sets(tx, scope, verbs)
         filters = Filters(collection=scope.collection, order=Order.LABELLED, limit=LARGEST_PAGE)
         rows, total = list(_rows(tx, filters)), listing.total(tx, filters)
     return _rendered(

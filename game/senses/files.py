@@ -26,7 +26,7 @@ COLUMNS = Columns(
         "rating": ("rating", "score", "grade"),
         "sentence": ("sentence", "context", "text"),
         "implies": ("implies", "entails"),
-        **{name: (name,) for name in ("best", "weight", "other_sense", "other_gloss", *FACTS)},
+        **{name: (name,) for name in ("best", "weight", "other_sense", *FACTS)},
     },
     required=("word", "sense"),
     unescape=unguard,
@@ -113,19 +113,17 @@ class SenseFiles:
             self._imply(row, word, sense, weight)
         elif row.cells.keys() & {"item", "worker", "rating"} and not _is_definition(row):
             self._answer(row, word, sense, weight)
+            if gloss and sense not in word.inventory:
+                word.glosses[sense] = gloss
         elif gloss or row.text("sense_key"):
-            word.inventory[sense] = row.text("sense_key")
+            word.inventory[sense], word.glosses[sense] = row.text("sense_key"), gloss
         else:
             raise _Unusable("The row has neither an item and a worker, nor a definition.")
-        if gloss:
-            word.glosses[sense] = gloss
 
     def _imply(self, row: _Row, word: Word, sense: str, weight: float) -> None:
-        other, worker, gloss = key(row.name("other_sense")), row.name("worker"), row.gloss("other_gloss")
+        other, worker = key(row.name("other_sense")), row.name("worker")
         row.name("implies")
         self._put(word.implications[sense, other], worker, Answer(bool(row.truth("implies")), weight))
-        if gloss:
-            word.glosses.setdefault(other, gloss)
 
     def _answer(self, row: _Row, word: Word, sense: str, weight: float) -> None:
         name, worker, best = row.name("item"), row.name("worker"), row.truth("best")

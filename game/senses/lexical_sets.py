@@ -66,7 +66,7 @@ def in_game(tx: Tx, scope: Scope, verb: str) -> Sets:
     for slot in SLOTS:
         filled = _public(scope, word, _STORIES).join(fillings).filter_by(verb=verb, slot=slot)
         commonest = filled.group_by(word).order_by(_STORIES.desc(), word).limit(MOST_FILLERS)
-        counts = {row[0]: row[1] for row in tx.all(commonest)}
+        counts = _counts(tx, commonest)
         stored = tx.all(select(word_vectors).where(word_vectors.c.word.in_(counts)))
         found[slot] = measured(counts, {row.word: np.frombuffer(row.vector, "<f4") for row in stored}.get)
     return _sets(found)
@@ -75,13 +75,15 @@ def in_game(tx: Tx, scope: Scope, verb: str) -> Sets:
 def commonest_verbs(tx: Tx, scope: Scope, most: int) -> list[tuple[str, int]]:
     """Each with the number of its stories."""
     counted = _public(scope, fillings.c.verb, _STORIES).join(fillings).group_by(fillings.c.verb)
-    return [
-        (row[0], row[1]) for row in tx.all(counted.order_by(_STORIES.desc(), fillings.c.verb).limit(most))
-    ]
+    return list(_counts(tx, counted.order_by(_STORIES.desc(), fillings.c.verb).limit(most)).items())
 
 
 def unread(tx: Tx, scope: Scope) -> int:
     return int(tx.scalar(_public(scope, func.count()).where(UNREAD)))
+
+
+def _counts(tx: Tx, counted: Select[Any]) -> dict[str, int]:
+    return dict(map(tuple, tx.all(counted)))
 
 
 def _public(scope: Scope, *columns: Any) -> Select[Any]:
