@@ -20,19 +20,24 @@ if TYPE_CHECKING:
 
 CHECKLIST = 7
 LEAST_TRUST = 0.6
-# The sources and prospects that are asked in turn for one action. Word vectors fill what is left.
+DECOY_CHOICE = 18
+RULES = ("multiword", "frames")
+# The sources and prospects that are asked in turn for one action, until the checklist is full.
 TURNS = (
-    ("multiword frames", "true"),
-    ("wordnet", "true"),
-    ("multiword frames", "open"),
-    ("multiword frames wordnet", "false"),
-    ("vectors", "open"),
-    ("frames", "true"),
-    ("multiword", "true"),
-    ("wordnet", "true open"),
+    (RULES, ("true",)),
+    (("wordnet",), ("true",)),
+    (("masked",), ("open",)),
+    (RULES, ("open",)),
+    ((*RULES, "wordnet"), ("false",)),
+    (("vectors",), ("open",)),
+    (RULES, ("true",)),
+    (("masked",), ("open",)),
+    (("wordnet",), ("true", "open")),
+    (("vectors",), ("open",)),
+    *[(("masked",), ("open",))] * CHECKLIST,
 )
 # A taught rule for a single verb keeps to the senses that make up this much of each sentence's use.
-SENSES_COVER = 0.75
+SENSES_COVER = 0.6
 MOST_EVIDENCE = 20
 MODULES = {book: module for module, book in BOOKS.items()}
 
@@ -120,26 +125,33 @@ class Picturing:
         if (use := self._use(sentence, name)) is None:
             return None
         story, clause, predicate = use
-        random = Random(story.seed)
-        offers = [
-            one
-            for one in self._scenery.offers(story, clause, name, self._own)
-            if not self._is_blocked(one.key)
-        ]
-        decoys = [key for key in self._scenery.decoys(story) if not self._is_blocked(key)]
-        chosen = [Offer(random.choice(decoys), "decoy", "false")] if decoys else []
-        for sources, prospects in (*TURNS, *[("vectors", "open")] * CHECKLIST):
-            fitting = (
-                one for one in offers if one.source in sources.split() and one.prospect in prospects.split()
-            )
-            fresh = (
-                one for one in fitting if not any(self._scenery.alike(one.key, old.key) for old in chosen)
-            )
-            if len(chosen) < CHECKLIST and (offer := next(fresh, None)):
-                chosen.append(offer)
-        random.shuffle(chosen)
+        chosen = self._checklist(story, clause, name)
         actions = (Action(one.key, self._scenery.say(one.key), cast(Source, one.source)) for one in chosen)
         return Scene(sentence, name, predicate.multiword, tuple(actions))
+
+    def _checklist(self, story: Story, clause: Clause, name: str) -> list[Offer]:
+        scenery, random = self._scenery, Random(story.seed)
+        expected = {key: place for place, key in enumerate(self._watson.expectation.order(story.text))}
+        offers = list(scenery.offers(story, clause, name, self._own))
+        # The parser's vectors are coarse, so the masked model chooses among their neighbours.
+        offers.sort(key=lambda one: expected.get(one.key, len(expected)) if one.source == "vectors" else 0)
+        offers += [Offer(key, "masked", "open") for key in expected if not scenery.is_decoy(key)]
+        unexpected = sorted(scenery.decoys(story), key=lambda key: -expected.get(key, len(expected)))
+        decoys = [key for key in unexpected if not self._is_blocked(key)][:DECOY_CHOICE]
+        chosen = [Offer(random.choice(decoys), "decoy", "false")] if decoys else []
+
+        def is_fresh(key: str) -> bool:
+            twin = any(scenery.alike(key, other.key) for other in chosen)
+            return not (twin or scenery.repeats(key, story) or self._is_blocked(key))
+
+        for sources, prospects in TURNS:
+            fitting = (one for one in offers if one.source in sources and one.prospect in prospects)
+            if len(chosen) < CHECKLIST and (
+                offer := next((one for one in fitting if is_fresh(one.key)), None)
+            ):
+                chosen.append(offer)
+        random.shuffle(chosen)
+        return chosen
 
     def _is_blocked(self, key: str) -> bool:
         return self._sieve.blocked_word(WORD.findall(key)) is not None
@@ -161,7 +173,7 @@ class Picturing:
 
 def _happened(clause: Clause) -> bool:
     sound = not clause.doubt and clause.trust >= LEAST_TRUST and clause.status is Status.ASSERTED
-    plain = clause.monotone is Monotone.UP and not (clause.negated or clause.modal)
+    plain = clause.monotone is Monotone.UP and not (clause.negated or clause.modal or clause.passive)
     return sound and plain and clause.subject is not None
 
 

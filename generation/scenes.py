@@ -20,7 +20,7 @@ __all__ = ["LONGEST_WRITE_IN", "Action", "Lesson", "NoAction", "Scene", "Source"
 
 LONGEST_WRITE_IN = 80
 
-Source = Literal["multiword", "wordnet", "frames", "vectors", "decoy", "write-in"]
+Source = Literal["multiword", "wordnet", "frames", "vectors", "masked", "decoy", "write-in"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,11 +3,12 @@
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Self
 
 from generation import workings
 from generation.chain import grow
+from generation.expectation import Expectation
 from generation.failures import ModuleFailed
 from generation.fit import Fit
 from generation.fluency import Fluency
@@ -53,6 +54,10 @@ class Watson:
         found.require()
         english = English(parser=found.parser, second_parser=found.second_parser, lexicon=found.lexicon)
         return cls(english, Fluency(found.language_model), MaskedModel(found.masked_model))
+
+    @cached_property
+    def expectation(self) -> Expectation:
+        return Expectation(self.masked, self.language.scenery)
 
     def analyse(self, text: str, own_rules: OwnRules = frozenset()) -> Story:
         if len(text) > MAX_CHARACTERS:

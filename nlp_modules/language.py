@@ -1,6 +1,6 @@
 """All that a module may ask of a language. Words, tags, word order and inflection stay behind it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
@@ -91,15 +91,31 @@ class Offer(NamedTuple):
 class Scenery(Protocol):
     """What "Picture the scene" needs. An action is known by its key."""
 
+    @property
+    def cues(self) -> Mapping[str, str]:
+        """Actions, each with the one word that would stand for it in a probe."""
+
+    @property
+    def samples(self) -> Sequence[str]:
+        """A few scenes of all sorts."""
+
+    def probes(self, sentence: str) -> list[tuple[str, str]]:
+        """Texts before and after a blank, which a word for what is going on would fill."""
+
     def predicate(self, clause: Clause, own: OwnRules) -> Predicate | None: ...
 
     def wordings(self, story: Story) -> Callable[[Clause], Iterator[str]]:
         """For a clause of the story, sentences that tell it and can be read alone, the best first."""
 
     def offers(self, story: Story, clause: Clause, predicate: str, own: OwnRules) -> Iterator[Offer]:
-        """Each source's best first. None merely repeats the story, which is one sentence."""
+        """Each source's best first. The story is the scene's one sentence."""
 
-    def decoys(self, story: Story) -> list[str]: ...
+    def decoys(self, story: Story) -> list[str]:
+        """The decoys that have least to do with it."""
+
+    def is_decoy(self, key: str) -> bool: ...
+
+    def repeats(self, key: str, story: Story) -> bool: ...
 
     def alike(self, key: str, other: str) -> bool:
         """Whether two offers are near-twins."""

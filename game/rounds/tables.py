@@ -49,7 +49,7 @@ choices = table(
     link("prompt_id", "prompts"),
     required("key", String, index=True),
     required("text", Text),
-    required("source", String),  # multiword, wordnet, frames, vectors, decoy or write-in
+    required("source", String),  # multiword, wordnet, frames, vectors, masked, decoy or write-in
     required("removed", Boolean, default=False),
     UniqueConstraint("prompt_id", "key"),
 )

@@ -12,6 +12,7 @@ from nlp_modules.words.lexical_sets import LexicalSets, Slot
 # An action whose doers in the corpus are people less often than this is done by "something".
 HUMAN_SHARE = 0.15
 LEAST_DOERS = 8
+POSSESSIONS = frozenset({"thing", "animal", "money", "building", "body", "illness"})
 
 
 @cache
@@ -32,12 +33,16 @@ class Actions:
         self._lexicon, self._sets = lexicon, sets
         self.line_of: dict[str, int] = {}
         """Every listed action, with a number that its near-twins share."""
+        self.guessable: list[str] = []
+        """Those that a statistical source may offer."""
         self._by_verb: dict[str, list[Wording]] = defaultdict(list)
         self.decoys: list[str] = table("actions")["decoys"].strip().splitlines()
         for number, line in enumerate([*table("actions")["everyday"].strip().splitlines(), *self.decoys]):
             for entry in line.split(", "):
                 key, *others = entry.split(" | ")
-                self.line_of[key] = number
+                self.line_of[key] = self.line_of[other_object(key)] = number
+                if self.telling(key) and key not in (*self.decoys, *table("actions")["bland"]):
+                    self.guessable.append(key)
                 for verb, *rest in map(str.split, (key, *others)):
                     filler = next((word for word in rest if word in listed("placeholders")), "")
                     self._by_verb[verb].append(Wording(key, self.content(rest), filler))
@@ -58,11 +63,21 @@ class Actions:
     def gerund(self, verb: str) -> str:
         return self._lexicon.forms(verb, "v").get("VBG", [verb])[0]
 
+    def telling(self, key: str) -> list[str]:
+        """The words that carry an action's meaning, the chief one first. "Come back" has none."""
+        verb, *rest = key.split()
+        empty = words("function_words") | words("prepositions") | listed("particles") | listed("placeholders")
+        nouns = [word for word in rest if word not in empty and word.isalpha()]
+        if verb in listed("vague_verbs") and (nouns or self.content(rest)):
+            return nouns[::-1]
+        # "Flying" is surely the verb, as "fly" is not.
+        return [self.gerund(verb), verb, *nouns]
+
     def say(self, key: str) -> str:
         verb, *rest = key.split()
         if verb == "be":
             said = ["is"]
-        elif _is_state(key):
+        elif self._is_state(key):
             said = [self._lexicon.forms(verb, "v")["VBZ"][0]]
         else:
             said = ["is", self.gerund(verb)]
@@ -70,7 +85,7 @@ class Actions:
 
     def conclusion(self, key: str) -> str:
         """In the notation of rules. Players said that someone does it, not who, nor that it was finished."""
-        return f"{self._doer(key)} {'' if _is_state(key) else 'being '}{key}"
+        return f"{self._doer(key)} {'' if self._is_state(key) else 'being '}{key}"
 
     def count(self, verb: str, slot: Slot) -> tuple[int, int]:
         """How often the corpus fills a slot of the verb with people, and how often at all."""
@@ -80,17 +95,26 @@ class Actions:
         )
         return sum(one.frequency for one in people), sum(one.frequency for one in fillers)
 
+    def _is_state(self, key: str) -> bool:
+        verb, *rest = key.split()
+        if verb == "have":  # "has a gun", but "is having lunch"
+            types = {name for noun in self.content(rest) for name in self._lexicon.types(noun)}
+            return bool(types & POSSESSIONS) and not types & {"food", "drink"}
+        return verb in words("stative_verbs") - listed("passing_states") or verb in listed("lasting_states")
+
     def _doer(self, key: str) -> str:
         if key in listed("weather_verbs"):
             return "it"
+        if key in listed("thing_verbs"):
+            return "something"
         if key in self.line_of or " " in key:
             return "someone"
         people, all_ = self.count(key, "intransitive subject")
         return "something" if all_ >= LEAST_DOERS and people < HUMAN_SHARE * all_ else "someone"
 
 
-def _is_state(key: str) -> bool:
-    verb, _, rest = key.partition(" ")
-    if verb == "have":
-        return rest in listed("placeholders")
-    return verb in words("stative_verbs") - listed("passing_states") or verb in listed("lasting_states")
+def other_object(key: str) -> str:
+    """The same action with a person for a thing, or a thing for a person."""
+    swaps = {"someone": "something", "something": "someone"}
+    said = key.split()
+    return " ".join(swaps.get(word, word) for word in said) if len(swaps.keys() & said) == 1 else key

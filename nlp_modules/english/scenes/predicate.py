@@ -9,7 +9,7 @@ from nlp_modules.english.data import words
 from nlp_modules.english.rules.book import RuleBook
 from nlp_modules.english.rules.pattern import CLAUSE_TYPES, Pattern, Slot, read_pattern
 from nlp_modules.english.scenes.actions import listed
-from nlp_modules.english.scenes.reading import with_article
+from nlp_modules.english.scenes.nouns import indefinite, with_article
 from nlp_modules.english.valency import is_adjunct
 from nlp_modules.language import TAUGHT, Predicate
 from nlp_modules.lexicon import Lexicon
@@ -19,6 +19,7 @@ from nlp_modules.story import Clause, Kind, Phrase, Role
 CHOICE = re.compile(r"(?<![\w:|=!-])[a-z_-]+(?:\|[a-z_-]+)+")
 PLAIN = re.compile(r"[a-z]+")
 DOER = "X:agent|being|name"
+CONCRETE = ("thing", "food", "substance", "text", "animal", "plant")
 ABSTRACT = frozenset({"act", "event", "communication", "cognition", "feeling", "state", "attribute"})
 
 
@@ -51,7 +52,7 @@ def _narrowed(when: str, clause: Clause) -> str:
 
 def _written(clause: Clause, lexicon: Lexicon) -> str:
     verb = clause.verb.lemma
-    if clause.passive or not PLAIN.fullmatch(verb) or not lexicon.knows(verb, "v") or verb == "be":
+    if not PLAIN.fullmatch(verb) or not lexicon.knows(verb, "v") or verb == "be":
         return ""
     items = [
         item
@@ -99,7 +100,12 @@ def _is_light(phrase: Phrase, clause: Clause, lexicon: Lexicon) -> bool:
 
 
 def _variable(phrase: Phrase) -> str:
-    return "Y:person" if "person" in phrase.types else "Y:!person"
+    """To pick up a friend, a key and a language are three different deeds."""
+    if "person" in phrase.types:
+        return "Y:person"
+    if phrase.types.isdisjoint(CONCRETE):
+        return "Y:" + "|".join(f"!{name}" for name in ("person", *CONCRETE))
+    return "Y:" + "|".join(CONCRETE)
 
 
 def _name(pattern: Pattern, lexicon: Lexicon) -> str:
@@ -117,7 +123,10 @@ def _say(slot: Slot, lexicon: Lexicon) -> str:
         return " ".join([*marker, "someone" if human else "something"])
     word, before = min(slot.lemmas), [min(choices) for choices in slot.before]
     if slot.owner:
-        before.insert(0, "one's" if slot.owner == "X" else "someone's")
-    if (before[:1] == ["a"] and len(before) == 1) or not (slot.word or before):
-        return " ".join([*marker, with_article(word, lexicon)])
-    return " ".join([*marker, *before, word])
+        said = " ".join(["one's" if slot.owner == "X" else "someone's", *before, word])
+    elif slot.word or before[:1] == ["the"]:
+        said = " ".join([*before, word])
+    else:
+        adjectives = [one for one in before if one != "a"]
+        said = indefinite(" ".join([*adjectives, word])) if before else with_article(word, lexicon)
+    return " ".join([*marker, said])

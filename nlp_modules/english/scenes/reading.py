@@ -10,10 +10,10 @@ from typing import NamedTuple
 from unicodedata import category, normalize
 
 from nlp_modules.english.data import words
-from nlp_modules.english.grammar import is_mass
 from nlp_modules.english.lexicon import noun_types
-from nlp_modules.english.realise import VOWEL_SOUND
-from nlp_modules.english.scenes.actions import Actions, listed
+from nlp_modules.english.scenes.actions import Actions, listed, other_object
+from nlp_modules.english.scenes.nouns import as_object, object_in, owned
+from nlp_modules.english.scenes.propriety import is_condition, is_unfit
 from nlp_modules.english.spelling import RARE, respell
 from nlp_modules.errors import NoAction
 from nlp_modules.lexicon import Lexicon
@@ -21,9 +21,9 @@ from nlp_modules.lexicon import Lexicon
 WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
 MOST_WORDS = 12
 LEAST_ZIPF = 2.5
-LIKENESS = 0.8
-# A noun whose plural is rarer by this much, on the Zipf scale, takes no article.
-UNCOUNTED = 1.7
+LIKENESS, NOUN_LIKENESS = 0.8, 0.66
+# WordNet's frames, by their numbers.
+INTRANSITIVE, WITH_THING = frozenset({1, 2, 4, 22}), 8
 # A verb takes an object in its key if it has one in this share of its uses.
 TRANSITIVE_SHARE = 0.6
 BREAKS = frozenset({"and", "or", "but", "because", "while", "when", "so", "as"})
@@ -56,29 +56,32 @@ class Reader:
         reading = self._read(said) or self._read([self._mend(word) for word in said])
         if reading is None:
             raise NoAction(NO_VERB)
-        # An ordinary word such as "fairy" is an insult only where it is kept.
-        if self._is_unfit(said, listed("unfit")) or self._is_unfit(reading.key.split(), words("offensive")):
+        if is_unfit(said, reading.key, self._lexicon) and reading.key not in self._actions.line_of:
             raise NoAction(UNFIT)
         return reading
-
-    def _is_unfit(self, said: list[str], unfit: frozenset[str]) -> bool:
-        lexicon = self._lexicon
-        return any(unfit & {word, lexicon.verb_of(word), lexicon.noun_of(word)} for word in said)
 
     def _read(self, said: list[str]) -> Reading | None:
         copula = False
         for place, word in enumerate(said):
             before, rest = said[place - 1] if place else "", said[place + 1 :]
             if word in listed("subjects") | listed("auxiliaries") | listed("determiners"):
-                copula |= self._lexicon.verb_of(word) == "be" or word in ("be", "r") or "'" in word
+                copula |= (
+                    self._lexicon.verb_of(word) == "be"
+                    or word in ("be", "r")
+                    or word.endswith(("'s", "'re", "'m"))
+                )
             elif copula and not word.endswith("ing") and (state := self._state("be", [word, *rest])):
                 return state
-            elif (verb := self._verb(word, before, rest)) and not (copula and self._is_noun_after(before)):
+            elif (verb := self._verb(word, before, rest)) and not (
+                copula and self._is_told_of(word, verb, before)
+            ):
                 return self._action(verb, rest)
         return self._state("be", said) if len(said) <= 2 else None
 
-    def _is_noun_after(self, word: str) -> bool:
-        return word in listed("determiners") or word in words("prepositions") - {"to"}
+    def _is_told_of(self, word: str, verb: str, before: str) -> bool:
+        """After "is", a noun or an adjective: "is in the park", "is black"."""
+        bare = word == verb and word not in self._lexicon.forms(verb, "v").get("VBN", ())
+        return before != "to" and (bare or before in listed("determiners") | words("prepositions"))
 
     def _verb(self, word: str, before: str, rest: list[str]) -> str | None:
         """The word's lemma, if it is a verb here."""
@@ -88,6 +91,9 @@ class Reader:
             return None
         if not rest and not before and word.endswith("ed") and self._actions.find("be", [word]):
             return None
+        unlisted = word.endswith("ing") and not rest and not self._actions.wordings(lemma)
+        if unlisted and 2 * lexicon.uses(word, "a") > lexicon.uses(lemma, "v") + 4:
+            return None  # "interesting"
         if before in listed("subjects") | listed("auxiliaries"):
             return lemma
         following = rest[0] if rest else ""
@@ -99,6 +105,8 @@ class Reader:
         as_noun, as_verb = lexicon.uses(lemma, "n"), lexicon.uses(lemma, "v")
         if (as_noun > as_verb or lexicon.first_name(word) is not None) and self._lemma(following):
             return lemma if self._is_listed(lemma, [following]) else None
+        if word == lemma and lexicon.noun_of(before):  # "dogs bark"
+            return lemma
         rival = max(as_noun, lexicon.uses(lemma, "a"))
         return lemma if self._actions.find(lemma, rest) or rival <= 3 * as_verb + 1 else None
 
@@ -137,14 +145,7 @@ class Reader:
         if (wording := self._actions.find(verb, rest)) and wording.needs:
             return Reading(wording.key)
         word = next((word for word in rest if word not in listed("degrees")), "")
-        lexicon = self._lexicon
-        senses = lexicon.senses(word, "a")
-        rival = max(
-            lexicon.uses(word, "n"), lexicon.uses(word, "r"), lexicon.uses(self._lemma(word) or "", "v") / 4
-        )
-        if senses and lexicon.zipf(word) >= RARE and lexicon.uses(word, "a") >= rival and word.isalpha():
-            return Reading(f"{verb} {word}", word == rest[-1])
-        return None
+        return Reading(f"{verb} {word}", word == rest[-1]) if is_condition(word, self._lexicon) else None
 
     def _action(self, verb: str, rest: list[str]) -> Reading:
         rest = rest[: next((place for place, word in enumerate(rest) if word in BREAKS), len(rest))]
@@ -153,23 +154,24 @@ class Reader:
         if verb in ("feel", "look", "seem") and (state := self._state("be", rest)):
             return state
         said = [self._near(word, verb) for word in rest]
-        noun = self._object(rest)
-        person = "person" in noun_types(noun, self._lexicon) or bool(set(rest[:1]) & listed("people"))
-        filler = "someone" if person else "something" if rest and self._has_object(rest) else ""
-        wording = self._actions.find(verb, said, filler)
+        noun, filler = object_in(rest, self._lexicon), self._filler(rest)
+        wording = self._actions.find(verb, said, filler or ("something" if rest else ""))
         if wording and wording.needs:
             return Reading(wording.key)
-        if phrasal := self._phrasal(verb, rest):
-            return phrasal
+        if entry := self._light(verb, rest) or self._idiom(verb, rest) or self._phrasal(verb, rest):
+            return entry
         vague = verb in listed("vague_verbs")
-        if vague and noun and not person:
-            return Reading(f"{verb} {self._with_article(noun)}", rest[-1].startswith(noun))
+        if own := "body" in self._lexicon.types(noun) and owned(noun, self._lexicon):
+            return Reading(f"{verb} {own}")
+        if vague and noun and filler != "someone" and "body" not in self._lexicon.types(noun):
+            return Reading(f"{verb} {as_object(noun, self._lexicon)}", rest[-1].startswith(noun))
         if verb in ("get", "become", "stay", "keep") and (state := self._state(verb, rest)):
             return state
         if verb in listed("empty_verbs"):
             raise NoAction(VAGUE)
+        key = wording.key if wording else self._with_placeholder(verb)
         whole = not (vague and self._actions.content(rest))
-        return Reading(wording.key if wording else self._with_placeholder(verb), whole)
+        return Reading(other_object(key) if filler and filler not in key else key, whole)
 
     def _chained(self, verb: str, rest: list[str]) -> Reading | None:
         """ "Has paid" and "went shopping" are their second verbs; "trying to escape" needs both."""
@@ -191,74 +193,67 @@ class Reader:
 
     def _near(self, word: str, verb: str) -> str:
         """A misspelt word of one of the verb's listed wordings."""
-        if self._lexicon.zipf(word) >= RARE:
+        if self._lexicon.zipf(word) >= RARE or self._lexicon.knows(self._lexicon.noun_of(word) or word, "n"):
             return word
         needed = sorted({one for wording in self._actions.wordings(verb) for one in wording.needs})
-        return next(iter(get_close_matches(word.removesuffix("s"), needed, 1, LIKENESS - 0.05)), word)
+        return next(iter(get_close_matches(word.removesuffix("s"), needed, 1, NOUN_LIKENESS)), word)
+
+    def _light(self, verb: str, rest: list[str]) -> Reading | None:
+        """To have a chat, or to go for a swim, is just to chat or to swim."""
+        opening = [verb, *rest[:-1]]
+        light = opening in (["have", "a"], ["take", "a"], ["go", "for", "a"])
+        wording = self._actions.find(rest[-1]) if light else None
+        return (
+            Reading(wording.key)
+            if wording and wording.key == rest[-1] and "thing" not in self._lexicon.types(rest[-1])
+            else None
+        )
+
+    def _idiom(self, verb: str, rest: list[str]) -> Reading | None:
+        """An entry of the dictionary with a noun in it: "kick the bucket"."""
+        entry = " ".join([verb, *rest])
+        known = object_in(rest, self._lexicon) and self._lexicon.senses(entry, "v")
+        return Reading(entry) if known else None
 
     def _phrasal(self, verb: str, rest: list[str]) -> Reading | None:
-        """A verb of the dictionary with its particle or preposition: "break in", "rely on something"."""
-        own = [word for word in rest if word not in listed("placeholders")]
-        word = own[0] if own else ""
-        senses = self._lexicon.senses(phrasal := f"{verb} {word}", "v")
-        followed = bool(word) and rest[-1] != word
-        if word in listed("particles") or (word in words("particles") and not followed):
-            if not senses:
-                return None
-            transitive = not {1, 2} & set(senses[0][0].frames.get(phrasal, ()))
-            return Reading(f"{verb} something {word}" if transitive else phrasal)
-        if word in words("prepositions") and followed and rest[0] == word and not self._actions.find(verb):
-            if verb in ("go", "come") and word == "to" and (place := self._object(rest[1:])):
-                return Reading(
-                    f"{phrasal} {place if place in listed('bare_places') else self._with_article(place)}"
-                )
-            return Reading(f"{phrasal} something") if senses else None
-        return None
-
-    def _has_object(self, rest: list[str]) -> bool:
-        return rest[0] in listed("placeholders") | listed("determiners") or bool(self._object(rest))
-
-    def _object(self, rest: list[str]) -> str:
-        """The lemma of the last common noun before any preposition. A name is none."""
-        lexicon, found = self._lexicon, ""
-        for word in rest:
-            if word in words("prepositions") or word in listed("particles"):
-                break
-            noun = word if word in words("plural_nouns") else lexicon.noun_of(word) or word
-            if word in listed("determiners") | listed("placeholders") | words("function_words"):
-                continue
-            as_noun = lexicon.uses(noun, "n")
-            named = lexicon.first_name(word) is not None and as_noun < 3
-            rival = max(lexicon.uses(word, "a"), lexicon.uses(word, "r"))
-            if lexicon.senses(noun, "n") and lexicon.zipf(noun) >= RARE and not named and as_noun >= rival:
-                found = noun if noun.isalpha() and len(noun) > 2 else found
-        return found
-
-    def _with_article(self, noun: str) -> str:
-        """It depends on the noun alone, so that "a shoe" and "her shoes" are one action."""
+        """An entry with a particle or a preposition: "break in", "rely on someone"."""
         lexicon = self._lexicon
-        plural = lexicon.forms(noun, "n").get("NNS", [noun])[0]
-        types = lexicon.types(noun)
-        many = noun in words("plural_nouns") or lexicon.zipf(plural) > lexicon.zipf(noun)
-        said = plural if many and noun not in words("plural_nouns") else noun
-        if "body" in types or noun in listed("owned"):
-            return f"their {said}"
-        return said if many else with_article(noun, lexicon)
+        word = next((word for word in rest if word not in listed("placeholders")), "")
+        if rest and rest[-1] in words("particles") and words("prepositions").isdisjoint(rest[:-1]):
+            word = rest[-1]  # "puts her coat on"
+        senses = lexicon.senses(phrasal := f"{verb} {word}", "v")
+        followed = bool(word) and rest[-1] != word
+        loose = word in words("particles") and (not followed or verb in listed("particle_verbs"))
+        if senses and (word in listed("particles") or loose):
+            alone = any(INTRANSITIVE.intersection(sense.frames.get(phrasal, ())) for sense, _ in senses)
+            has_object = rest[0] != word or object_in(rest[1:], lexicon)
+            return Reading(phrasal if alone and not has_object else f"{verb} something {word}")
+        if word not in words("prepositions") or not followed or rest[0] != word or self._actions.find(verb):
+            return None
+        filler, place = self._filler(rest[1:]), object_in(rest[1:], lexicon)
+        if verb == "go" and word == "to":
+            named = place if place in listed("bare_places") else as_object(place, lexicon)
+            return Reading(f"go to {named}" if filler == "something" else "go somewhere")
+        return Reading(f"{phrasal} {filler or 'something'}") if senses else None
+
+    def _filler(self, rest: list[str]) -> str:
+        """The placeholder for the object that was typed; "" if there is none, or it may be either."""
+        lexicon = self._lexicon
+        if noun := object_in(rest, lexicon):
+            types = noun_types(noun, lexicon)
+            return "someone" if "person" in types else "" if types & {"animal", "group"} else "something"
+        first = rest[0] if rest else ""
+        named = lexicon.first_name(first) is not None and first not in words("function_words")
+        return "someone" if first in listed("people") or (named and not lexicon.senses(first, "r")) else ""
 
     def _with_placeholder(self, verb: str) -> str:
         people, objects = self._actions.count(verb, "object")
         _, alone = self._actions.count(verb, "intransitive subject")
         frames = self._lexicon.senses(verb, "v")[0][0].frames.get(verb, ())
         stands_alone = verb in words("whole_alone") | listed("weather_verbs")
-        if stands_alone or (objects <= TRANSITIVE_SHARE * (objects + alone) and {1, 2, 4, 22} & set(frames)):
+        if stands_alone or (
+            objects <= TRANSITIVE_SHARE * (objects + alone) and INTRANSITIVE.intersection(frames)
+        ):
             return verb
-        human = 2 * people > objects if objects else 8 not in frames
+        human = 2 * people > objects if objects else WITH_THING not in frames
         return f"{verb} {'someone' if human else 'something'}"
-
-
-def with_article(noun: str, lexicon: Lexicon) -> str:
-    plural = lexicon.forms(noun, "n").get("NNS", [noun])[0]
-    uncounted = lexicon.zipf(noun) - lexicon.zipf(plural) > UNCOUNTED or plural == noun
-    if is_mass(noun) or uncounted or noun in words("plural_nouns"):
-        return noun
-    return f"{'an' if VOWEL_SOUND.match(noun) else 'a'} {noun}"

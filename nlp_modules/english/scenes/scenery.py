@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from nlp_modules.english.data import words
+from nlp_modules.english.data import table, words
 from nlp_modules.english.scenes.actions import Actions, listed
 from nlp_modules.english.scenes.predicate import predicate_of
 from nlp_modules.english.scenes.reading import Reader
@@ -19,7 +19,7 @@ from nlp_modules.story import Clause, Kind, Role, Story
 if TYPE_CHECKING:
     from nlp_modules.english.english import English
 
-SHORTEST, LONGEST = 3, 22
+SHORTEST, LONGEST = 4, 22
 MOST_CLAUSES = 2
 SYNONYM_SHARE = 0.4
 
@@ -33,6 +33,13 @@ class EnglishScenery:
         self._sources = Sources(english.lexicon, english.senses, vectors, self._actions, self._reader)
         self.say, self.conclusion = self._actions.say, self._actions.conclusion
         self.decoys = self._sources.decoys
+        self.samples: list[str] = table("actions")["samples"]
+        telling = self._actions.telling
+        self.cues = {key: telling(key)[0] for key in self._actions.guessable}
+        self.cues |= {key: key.split()[-1] if " " in key else telling(key)[0] for key in self._actions.decoys}
+
+    def probes(self, sentence: str) -> list[tuple[str, str]]:
+        return [(probe.format(sentence=sentence), ".") for probe in table("actions")["probes"]]
 
     def read(self, text: str) -> str:
         return self._reader.read(text).key
@@ -63,9 +70,10 @@ class EnglishScenery:
             *sources.from_wordnet(clause, infer),
             *sources.from_vectors(predicate, story),
         )
-        return (
-            one for one in found if one.key in self._actions.line_of and not self._repeats(one.key, story)
-        )
+        return (offer for offer in found if offer.key in self._actions.line_of)
+
+    def is_decoy(self, key: str) -> bool:
+        return key in self._actions.decoys
 
     def drawn(self, clause: Clause, key: str, own: OwnRules) -> Iterator[Clause]:
         for inference in self._english.infer("multiword" if clause.fixed else "frames", clause, own):
@@ -88,7 +96,7 @@ class EnglishScenery:
             self._lexicon.share(second, "v", one.name) >= SYNONYM_SHARE for one in usual
         )
 
-    def _repeats(self, key: str, story: Story) -> bool:
+    def repeats(self, key: str, story: Story) -> bool:
         """ "Is walking" repeats "walked", but not "took a walk": that is what the round asks about."""
         verb = key.split()[0]
         if self._actions.gerund(verb) in story.lemmas and verb not in listed("vague_verbs"):

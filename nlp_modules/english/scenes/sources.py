@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from nlp_modules.english.data import words
+from nlp_modules.english.predicates import ACTION_DOMAINS
 from nlp_modules.english.rules.template import VARIABLE
 from nlp_modules.english.scenes.actions import Actions, listed
 from nlp_modules.english.scenes.reading import Reader
@@ -21,10 +22,10 @@ VERB_LINKS = Path(__file__).parents[1] / "data" / "verb_links.tsv"
 PROSPECTS = {Consequence.GUESS: "open", Consequence.EXCLUDES: "false"}
 # A sense is followed up at this share in the clause, and lends a word that means it this often.
 LIKELY_SENSE, USUAL_WORD = 0.25, 0.2
-NEIGHBOURS = 25
+NEIGHBOURS = 20
 # How much the sentence's other words count for, beside the predicate's.
 SETTING = 0.6
-DECOY_CHOICE = 8
+DECOY_CHOICE = 26
 
 Infer = Callable[[str, Clause], Iterable[Inference]]
 
@@ -91,7 +92,7 @@ class Sources:
         retold = self._retold(clause, infer)
         if thing and verb in listed("light_verbs") and not particle:
             for noun, share in lexicon.senses(thing.head.lemma, "n")[:2]:
-                for word in noun.derived if share >= LIKELY_SENSE else ():
+                for word in noun.derived if share >= LIKELY_SENSE and noun.domain in ACTION_DOMAINS else ():
                     verbs = (one for one, _ in lexicon.senses(word, "v")[:1])
                     yield from (one for one in verbs if thing.head.lemma in one.derived)
         elif particle and not retold:
@@ -112,7 +113,10 @@ class Sources:
     def _listed(self, entry: str) -> str | None:
         verb, *rest = entry.split()
         wording = self._actions.find(verb, rest)
-        return wording.key if wording and wording.needs == self._actions.content(rest) else None
+        # To "buy it" is not to buy.
+        return (
+            wording.key if wording and len(wording.needs) == len(set(rest) - listed("determiners")) else None
+        )
 
     def from_vectors(self, predicate: str, story: Story) -> Iterator[Offer]:
         """The actions nearest to the predicate in its setting, the nearest first."""
@@ -126,29 +130,20 @@ class Sources:
         said = np.array([self._mean([word]) for word in self._topics(story)])
 
         def nearness(key: str) -> float:
-            return max(float((said @ self._mean([word])).max()) for word in self._telling(key))
+            return max(float((said @ self._mean([word])).max()) for word in self._actions.telling(key))
 
         return sorted(self._actions.decoys, key=nearness)[:DECOY_CHOICE] if len(said) else []
 
     @cached_property
     def _space(self) -> tuple[list[str], Vector]:
-        keys = [key for key in self._actions.line_of if key not in self._actions.decoys]
+        keys = self._actions.guessable
         matrix = np.array([self._of_action(key) for key in keys])
         # What all actions have in common would make the vaguest the nearest to everything.
         matrix -= matrix.mean(axis=0)
         return keys, matrix / np.linalg.norm(matrix, axis=1, keepdims=True)
 
     def _of_action(self, key: str) -> Vector:
-        return self._mean(self._telling(key))
-
-    def _telling(self, key: str) -> list[str]:
-        """The words that carry an action's meaning. "Flying" is surely the verb, as "fly" is not."""
-        verb, *rest = key.split()
-        content = sorted(self._actions.content(rest) - words("function_words") - {"one's", "someone's"})
-        nouns = [word for word in content if word not in listed("particles")]
-        return (
-            nouns if nouns and verb in listed("vague_verbs") else [verb, self._actions.gerund(verb), *nouns]
-        )
+        return self._mean(self._actions.telling(key))
 
     def _topics(self, story: Story) -> list[str]:
         phrases = (phrase for clause in story.clauses for phrase in clause.walk())
@@ -158,4 +153,4 @@ class Sources:
 
     def _mean(self, said: Iterable[str]) -> Vector:
         vector = self._vector(" ".join(said) or "something")
-        return self._mean(()) * 0 if vector is None else vector
+        return np.zeros_like(self._vector("something")) if vector is None else vector
