@@ -43,6 +43,8 @@ class Chain(NamedTuple):
     """The trust in the source's parse, times the steps' confidences."""
     reliability: float = 1.0
     """What the votes make of its rules and senses; 1 if they are as usual, or unknown."""
+    favour: float = 1.0
+    """That of its least favoured step."""
 
     @property
     def label(self) -> Label:
@@ -94,6 +96,7 @@ def _extend(
                 module.stage,
                 chain.confidence * step.confidence,
                 chain.reliability * ruling.reliability,
+                min(chain.favour, ruling.favour) if chain.steps else ruling.favour,
             )
             if relation and not ruling.refusal:
                 yield longer
@@ -135,6 +138,7 @@ def _promise(chain: Chain) -> float:
     return float(
         chain.confidence
         * chain.reliability
+        * chain.favour
         * 0.96 ** max(0, size - 5)
         * (1 if chain.source.status is Status.ASSERTED else 0.9)
     )

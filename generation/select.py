@@ -88,7 +88,8 @@ def _passing(
 
 def _worth(candidate: Candidate, tuning: Tuning) -> float:
     worth = candidate.merit**CAUTION * candidate.interest * (1 if candidate.merit >= GOOD_MERIT else POOR)
-    return worth * prod(tuning.of(step.module).weight for step in candidate.chain.steps)
+    weight = prod(tuning.of(step.module).weight for step in candidate.chain.steps)
+    return worth * weight * candidate.chain.favour
 
 
 def _suits(candidate: Candidate, label: Label, shape: list[bool]) -> float:

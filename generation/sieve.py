@@ -24,6 +24,8 @@ class Ruling(NamedTuple):
     refusal: Outcome | None = None
     name: str = ""
     """The rule or sense that is refused, or that is being tried afresh."""
+    favour: float = 1.0
+    """Above 1 for what players have accepted: it is preferred to the untried, though no more than certain."""
 
 
 PASS = Ruling()
@@ -55,8 +57,8 @@ class Sieve:
             return Ruling(1, None, doubted)
         if retired:
             return Ruling(reliability, Outcome.RETIRED, retired[0])
-        # However well a rule has done, its step is no more than certain.
-        return Ruling(1 / step.confidence if reliability * step.confidence > 1 else reliability)
+        capped = 1 / step.confidence if reliability * step.confidence > 1 else reliability
+        return Ruling(capped, favour=max(1, reliability))
 
     def blocked_word(self, words: list[str]) -> str | None:
         for place, word in enumerate(words) if self._words else ():
