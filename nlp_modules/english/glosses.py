@@ -18,16 +18,18 @@ _ASIDE = re.compile(
     r"(?:,? (?:e\.g\.?|i\.e\.|for example|for instance|such as |(?:often|usually|also) (?:used|followed))"
     r"|, (?:either|as|also) |: | ?--| - ).*"
 )
-_REMARK = re.compile(r"(?:(?:often|usually|also|sometimes|not) )?(?:used|followed|takes)\b")
+_REMARK = re.compile(r"(?:(?:often|usually|also|sometimes|not) )?(?:used|followed|takes|extended meanings)\b")
 _TAXON = re.compile(r"\b(?:genus|genera|family|order|species)\b")
 _BREAK = re.compile(
     r",? (?:especially|usually|typically|often|sometimes|so|but|in order|that|which|who|where|when|while"
-    r"|having|with|used|consisting|as if|or (?:to|an?|\w+ing)) "
+    r"|having|with|used|consisting|as if|or (?:to|an?|\w+ing)|and that|whereby|without) "
 )
+_NARROWING = ("often ", "usually ", "especially ", "typically ", "as ", "of ", "in ")
 _LOOSE_ENDS = "such so as not be especially usually often that which into than"
 _ADDRESSED = {r"\bone's\b": "your", r"\boneself\b": "yourself", r"(^|\bor |\band )be\b": r"\1are"}
 _STRANDED = re.compile(
-    r"(?:^cause(?= to )|\b(?:of|to|for|with|from|after|at|into|against|upon)(?=$|,| (?:by|with|in|from) ))"
+    r"(?:\bcause(?= to )|\b(?:of|to|for|with|from|after|at|into|against|upon)"
+    r"(?=$|,| (?:by|with|in|from|so) ))"
 )
 # WordNet's numbered sentence frames.
 _BY_SOMEBODY = {2, 7, 8, 9, *range(13, 23), *range(24, 34)}
@@ -87,15 +89,16 @@ def _core(sense: Sense) -> str:
         text = shorter
     parts = (_tidy(part, verb=_is_verb(sense)) for part in text.split(";"))
     first, *others = [part for part in parts if part and not _REMARK.match(part)] or [""]
-    # One word says too little, and the next part usually says the same at more length.
-    return _cut(f"{first}, or {others[0]}" if others and " " not in first else first)
+    if others and first.count(" ") < 2:  # too little: the next part narrows it, or says it at more length
+        first += f", {others[0]}" if others[0].startswith(_NARROWING) else f", or {others[0]}"
+    return _cut(first)
 
 
 def _tidy(text: str, *, verb: bool) -> str:
     text = _ASIDE.sub("", text.strip())
     for pattern, said in _rewordings():
         text = pattern.sub(said, text)
-    text = " ".join(text.replace(")", "").split()).strip(" ,.:")
+    text = " ".join(text.replace(")", "").replace(",or ", ", or ").split()).strip(" ,.:")
     return text.removeprefix("to ") if verb else text
 
 

@@ -14,8 +14,11 @@ from nlp_modules.story import Clause, Kind, Phrase, Role, Span, Story
 FEWEST, USUAL, MOST = 2, 3, 5
 """Senses to a question. Beyond the usual number, only those with LIKELY of the word's use are added."""
 LIKELY = 0.03
+COMMON = 0.2
+"""A sense with this much of the word's use is not obscure, however it is defined."""
 LONGEST_SENTENCE = 300
-LONGEST_GLOSS = 110
+LONGEST_GLOSS, LONGEST_UNSEEN = 110, 64
+"""Of a rival, in characters. A sense that the corpus never shows, if long to explain, is obscure."""
 ALIKE = 0.6
 """Two glosses cannot be told apart if they share this much of their words."""
 KINDS: Mapping[Pos, Kind] = {"n": Kind.NOUN, "a": Kind.ADJECTIVE, "r": Kind.ADVERB}
@@ -70,9 +73,9 @@ class Meanings:
             gloss = glosses.plain(sense, lexicon)
             if name == used and not _is_fit(gloss):
                 break
-            likely = max(shares[name], lexicon.share(lemma, sought.pos, name)) >= LIKELY
-            wanted = len(chosen) < (MOST if likely else USUAL)
-            if name == used or (wanted and self._is_rival(sense, lemma, gloss, chosen, likely=likely)):
+            share = max(shares[name], lexicon.share(lemma, sought.pos, name))
+            wanted = len(chosen) < (MOST if share >= LIKELY else USUAL)
+            if name == used or (wanted and self._is_rival(sense, lemma, gloss, share, chosen)):
                 said = glosses.statement(sense, lemma, lexicon) if sought.pos == "v" else ""
                 chosen.append(Meaning(name, gloss, said, round(shares[name], 4)))
         return tuple(chosen)
@@ -85,19 +88,23 @@ class Meanings:
         likely = (name for name in ranked if named and shares[name] >= LIKELY)
         return next((name for name in likely if named in above(name) or name in above(named)), ranked[0])
 
-    def _is_rival(
-        self, sense: Sense, lemma: str, gloss: str, chosen: Sequence[Meaning], *, likely: bool
-    ) -> bool:
-        if sense.usage or sense.instance or not _is_fit(gloss) or len(gloss) > LONGEST_GLOSS:
+    def _is_rival(self, sense: Sense, lemma: str, gloss: str, share: float, chosen: list[Meaning]) -> bool:
+        if (
+            sense.usage
+            or sense.instance
+            or not (_is_fit(gloss) and words("offensive").isdisjoint(sense.words))
+        ):
             return False
-        if not words("offensive").isdisjoint(sense.words):
+        if any(_are_alike(gloss, other.gloss) for other in chosen):
             return False
+        if share >= COMMON or (share >= LIKELY and sense.words[lemma] and len(gloss) <= LONGEST_GLOSS):
+            return True
         # To call a person a dog or a cabbage is seldom kind.
         figurative = self._lexicon.sense(chosen[0].sense).domain != sense.domain == "noun.person"
-        doubtful = figurative or glosses.is_technical(sense) or glosses.is_hard(gloss, self._lexicon)
-        if doubtful and not (likely and sense.words[lemma]):
-            return False
-        return not any(_are_alike(gloss, other.gloss) for other in chosen)
+        wordy = len(gloss) > (LONGEST_GLOSS if any(sense.words.values()) else LONGEST_UNSEEN)
+        return not (
+            figurative or wordy or glosses.is_technical(sense) or glosses.is_hard(gloss, self._lexicon)
+        )
 
     def _arguments(self, verb: Token, clause: Clause, sentence: Span) -> Arguments:
         """The one who acts and the one acted on, so a passive without "by" lacks its subject."""
