@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import bindparam, func, select
 
-from game.feedback import rulings
+from game.feedback import ratings, rulings
 from game.feedback.evidence import run_many
 from game.feedback.parts import Part
 from game.feedback.tables import EVERY_VERSION, lessons, parts, sittings, totals
@@ -30,13 +30,13 @@ _SUMS = (
     .join(parts)
     .where(totals.c.version == EVERY_VERSION, parts.c.kind == "module")
 )
-_last: dict[tuple[str, int], Experience] = {}
+_last: dict[tuple[str, int, str], Experience] = {}
 
 
 def experience(tx: Tx) -> Experience:
-    """Two small queries, unless something has been learnt or ruled since the last call."""
+    """Three small queries, unless something has been learnt or ruled since the last call."""
     sitting = tx.first(_SITTING)
-    key = (sitting.token if sitting else "", rulings.latest(tx))
+    key = (sitting.token if sitting else "", rulings.latest(tx), ratings.stamp(tx))
     found = _last.get(key) if sitting else None
     if found is None:
         found = _read(tx)
@@ -106,7 +106,7 @@ def _read(tx: Tx) -> Experience:
         if rejected:
             retired[kind].add(name)
     rules, senses = frozenset(retired["rule"]), frozenset(retired["sense"])
-    return Experience(known["rule"], known["sense"], rules, senses, usual=USUAL)
+    return Experience(known["rule"], known["sense"], rules, senses, usual=USUAL, leanings=ratings.current(tx))
 
 
 def _weight(reliability: float) -> float:

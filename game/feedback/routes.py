@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, BeforeValidator, Field
 
-from game.feedback import learning, retirement, rulings, statistics
+from game.feedback import learning, ratings, retirement, rulings, statistics
 from game.feedback.parts import Kind, Learnt, Order, Part, Shelf
 from game.feedback.retirement import SHELVES
 from game.players.roles import Role
@@ -77,6 +77,7 @@ def learning_page(request: Request, asked: Annotated[AskedShelf, Query()]) -> Re
             size=statistics.PAGE,
             history=rulings.history(tx),
             learnt_at=learning.learnt_at(tx),
+            words=_words(request, tx),
             exploration=learning.experience(tx).exploration,
         )
 
@@ -98,13 +99,32 @@ def list_learnt(request: Request, asked: Annotated[AskedShelf, Query()]) -> dict
     with reading(request, Role.ADMIN) as (tx, _):
         found = retirement.shelf(tx, asked.show, page=asked.page)
         history = [row._asdict() for row in rulings.history(tx)]
-        return asdict(found) | {"learnt_at": learning.learnt_at(tx), "rulings": history}
+        learnt = {"learnt_at": learning.learnt_at(tx), "rulings": history, "words": _words(request, tx)}
+        return asdict(found) | learnt
 
 
 @router.post("/api/admin/learning/rulings", status_code=204)
 def give_ruling(request: Request, ruling: Ruling) -> None:
     with writing(request, Role.ADMIN) as (tx, admin):
         rulings.rule(tx, Part(ruling.kind, ruling.name), ruling.action, admin)
+
+
+def _words(request: Request, tx: Tx) -> dict[str, Any]:
+    def sense(name: str, shift: float) -> dict[str, Any]:
+        described = glossary.describe_sense(name, game_of(request).resources)
+        return {"sense": name, "description": described, "shift": shift}
+
+    moved, total = ratings.strongest(tx)
+    entries = [
+        {
+            "word": row.word,
+            "sentences": row.sentences,
+            "raters": row.raters,
+            "senses": [sense(*shifted) for shifted in sorted(row.shifts.items(), key=lambda pair: -pair[1])],
+        }
+        for row in moved
+    ]
+    return {"entries": entries, "total": total}
 
 
 def _one(request: Request, tx: Tx, asked: AskedOne) -> dict[str, Any]:

@@ -75,6 +75,17 @@ sittings = table(
     required("created_at", DateTime),
 )
 
+# What the ratings of glosses teach of a word.
+leanings = Table(
+    "leanings",
+    metadata,
+    Column("word", String, primary_key=True),  # as "tell-v"
+    required("shifts", JSON),  # what is added to each sense's share
+    required("moved", Float),  # the largest of them
+    required("sentences", Integer),
+    required("raters", Integer),
+)
+
 # What admins have said of a rule or sense. Only ever added to.
 rulings = table(
     "overrulings",

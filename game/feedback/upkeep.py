@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from sqlalchemy import ColumnElement, func, select
 
-from game.feedback import evidence, learning
+from game.feedback import evidence, learning, ratings
 from game.storage.database import Database, Tx
 from game.storage.tables import judgments, pairs
 
@@ -24,6 +24,7 @@ class Upkeep:
         with database.read() as tx:
             self._pair, self._judgment = _last_ids(tx)
         self._round = 0
+        self._ratings = ratings.Listener(database)
         self._count_at = self._learn_at = 0.0
 
     def step(self) -> int:
@@ -40,6 +41,7 @@ class Upkeep:
         self._round = self._round + STRIDE if self._round + STRIDE < last_pair else 0
         behind = counted >= STRIDE // 2 or self._pair < last_pair or self._judgment < last_judgment
         self._count_at = time.monotonic() + (0 if behind else PAUSE_SECONDS)
+        self._ratings.step()
         if time.monotonic() >= self._learn_at:
             began = time.thread_time()
             _learn_if_due(self._database)
@@ -54,6 +56,7 @@ def catch_up(database: Database, *, learn: bool = True) -> None:
     _forget(database)
     _count(database, (_stride(pairs.c.id, start) for start in range(0, last_pair, STRIDE)))
     if learn:
+        ratings.learn_all(database)
         _learn_if_due(database)
 
 

@@ -10,6 +10,7 @@ from game.play import lestrade, mysteries, rewards
 from game.play.models import load_lestrade
 from game.play.workers import Worker
 from game.rounds import replying
+from game.rounds.words import WordFinder
 from game.senses.gathering import Gathering
 from game.tuning import levels
 from game.web.context import Game
@@ -29,10 +30,12 @@ class Background:
         self._game = game
         self._lestrade = Worker(partial(load_lestrade, resources))
         self._stopping = threading.Event()
+        self._words = WordFinder(game.database, game.watson.call)
         chores = (
             self._prepare_then_consult,
             self._review,
             partial(self._gather, Gathering(game.database, partial(game.watson.call, method="fillings"))),
+            self._find_words,
             Upkeep(game.database).step,
             partial(levels.follow_some, game.database),
         )
@@ -73,6 +76,10 @@ class Background:
         if self._game.ready.is_set():
             gathering.step()
         return 0  # it always rests, since players need the same worker
+
+    def _find_words(self) -> int:
+        idle = self._game.ready.is_set() and self._game.watson.has_idle_worker()
+        return self._words.step() if idle else 0
 
     def _review(self) -> int:
         with self._game.database.write() as tx:
