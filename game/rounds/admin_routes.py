@@ -30,7 +30,7 @@ def proposals_page(request: Request, status: Status = "open", page: Page = 1) ->
             "rounds/proposals.html",
             player,
             counts={name: len(ids) for name, ids in shelves.items()},
-            status=status,
+            showing=status,
             page=page,
             more=len(shelves[status]) > page * PAGE,
             found=_page(tx, status, shelves[status], page),

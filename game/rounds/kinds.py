@@ -26,7 +26,7 @@ class Round:
 ROUNDS = {
     each.name: each
     for each in (
-        Round("scene", "Picture the scene", "One sentence. Tick what is going on in it.", RANKS[1]),
-        Round("word", "What did you mean, Holmes?", "One word. Say how well each meaning fits.", RANKS[2]),
+        Round("scene", "Picture the scene", "Read one sentence, and tick what is going on.", RANKS[1]),
+        Round("word", "What did you mean, Holmes?", "Watson marks a word. Say which meanings fit.", RANKS[2]),
     )
 }

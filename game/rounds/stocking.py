@@ -1,5 +1,6 @@
 """Scenes are made from the stored stories in the background, a story at a time, while Watson is idle."""
 
+import threading
 import time
 from collections.abc import Sequence
 
@@ -35,13 +36,13 @@ _UNBEGUN = select(prompts.c.id).where(_SCENE, prompts.c.done.is_(False), prompts
 
 
 class Stocker:
-    def __init__(self, database: Database, watson: Pool) -> None:
-        self._database, self._watson = database, watson
+    def __init__(self, database: Database, watson: Pool, ready: threading.Event) -> None:
+        self._database, self._watson, self._ready = database, watson, ready
         self._failed: int | None = None
 
     def step(self) -> int:
         """Return how much was done."""
-        if not self._watson.has_idle_worker():
+        if not (self._ready.is_set() and self._watson.has_idle_worker()):
             return 0
         began = time.monotonic()
         done = self.read_story() or proposing.draft_rules(self._database, self._watson.call, most=1)

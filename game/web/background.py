@@ -10,6 +10,7 @@ from game.play import lestrade, mysteries, rewards
 from game.play.models import load_lestrade
 from game.play.workers import Worker
 from game.rounds import replying
+from game.rounds.stocking import Stocker
 from game.rounds.words import WordFinder
 from game.senses.gathering import Gathering
 from game.tuning import levels
@@ -36,6 +37,7 @@ class Background:
             self._review,
             partial(self._gather, Gathering(game.database, partial(game.watson.call, method="fillings"))),
             self._find_words,
+            Stocker(game.database, game.watson, game.ready).step,
             Upkeep(game.database).step,
             partial(levels.follow_some, game.database),
         )

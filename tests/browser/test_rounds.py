@@ -1,5 +1,6 @@
 """Both rounds, played in the browser on a real server."""
 
+import time
 from contextlib import closing
 
 import pytest
@@ -10,16 +11,17 @@ from benchmarks.running import serving
 from game.players import ledger, sessions
 from game.rounds.tables import prompts, replies
 from game.storage.database import Database
-from tests.browser.steps import button, confirm_retelling, finish, key, press, tell
+from tests.browser.steps import asking, button, confirm_retelling, exported, finish, key, press, tell
 from tests.browser.test_accessibility import inspect
 from tests.game.rounds.support import add_implication, add_word
-from tests.game.support import stocked_copy
+from tests.game.support import PASSWORD, stocked_copy
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory, watson):
     database = stocked_copy(tmp_path_factory, watson, tmp_path_factory.mktemp("rounds") / "game.db")
     with serving(database, DEERSTALKER_GROUP_BY_ADDRESS="off") as server:
+        server.command("user", "add", "Mycroft", "--role", "admin", stdin=PASSWORD)
         yield server
 
 
@@ -45,7 +47,19 @@ def only(database, prompt_id):
     """Leave one prompt to be asked, whatever the server makes meanwhile: begun ones come first."""
     with database.write() as tx:
         tx.run(prompts.update().where(prompts.c.id != prompt_id).values(done=True))
-        tx.update(prompts, prompt_id, voices=1)
+        tx.update(prompts, prompt_id, voices=1, done=False)
+
+
+def scene_of(database, sentence):
+    """Wait for the server to make it."""
+    for _ in range(1200):
+        with database.read() as tx:
+            if found := tx.scalar(
+                select(prompts.c.id).where(prompts.c.kind == "scene", prompts.c.sentence == sentence)
+            ):
+                return found
+        time.sleep(0.1)
+    raise TimeoutError(sentence)
 
 
 def reply_count(database):
@@ -91,3 +105,72 @@ def test_an_implication_is_answered(detective, database):
     inspect(page, "implication")
     press(page, "Done")
     expect(page.get_by_role("row", name="Someone travels")).to_contain_text("Yes")
+
+
+@pytest.mark.parametrize("new_page", ["phone"], indirect=True)
+def test_a_write_in_is_confirmed_and_accepted_and_watson_deduces_it(detective, new_page, database, server):
+    strolls = ("Two women took a stroll in the park.", "The old doctor took a stroll by the river.")
+    teller, players = new_page(), [detective() for _ in range(3)]
+    scenes = [scene_of(database, tell(teller, story)) for story in strolls]
+    for scene in scenes:
+        only(database, scene)
+        for page in players:
+            page.goto("/rounds/scene")
+            page.get_by_label("Someone is walking").check()
+            if (scene, page) == (scenes[0], players[0]):
+                page.get_by_label("One more action").fill("qwxzzk")
+                press(page, "Done")
+                expect(page.get_by_role("alert")).to_contain_text("qwxzzk")
+                inspect(page, "scene")
+                page.get_by_label("One more action").fill("they whistled")
+            else:
+                key(page, page.get_by_label("Someone is whistling").get_attribute("aria-keyshortcuts"))
+            key(page, "Enter")
+            expect(page.get_by_role("row", name="Someone is whistling")).to_be_visible()
+    expect(page.get_by_role("row", name="Someone is whistling")).to_contain_text("2 of 2")
+    inspect(page, "scene-answered")
+
+    admin = new_page()
+    assert admin.request.post("/api/sessions", data={"name": "Mycroft", "password": PASSWORD}).ok
+    admin.goto("/admin/proposals/write-ins")
+    inspect(admin, "write-ins")
+    admin.goto("/admin/proposals")
+    accept = admin.locator("section", has_text="someone is whistling").get_by_role(
+        "link", name="Preview and accept"
+    )
+    expect(accept).to_be_visible()
+    expect(admin.locator("[data-reload]")).to_have_count(0)
+    inspect(admin, "proposals")
+    accept.click()
+    expect(admin.get_by_text("Someone was whistling.").first).to_be_visible()
+    button(admin, "Apply").click()
+    admin.wait_for_url("**/admin/versions*")
+    story = tell(teller, "A sailor took a stroll.")
+    assert "Someone was whistling." in [pair["hypothesis"] for pair in exported(server, story)]
+
+
+@pytest.mark.parametrize("new_page", ["wide"], indirect=True)
+def test_watson_announces_a_round_offers_it_in_a_case_and_lets_it_be_skipped(detective, database):
+    page = detective(points=40)
+    only(database, scene_of(database, tell(page, "The tired nurse took a nap.")))
+    confirm_retelling(page)
+    expect(page.locator(".telegram")).to_contain_text("Picture the scene")
+    tell(page)
+    if int(page.url.rpartition("/")[2]) % 2 == 0:  # he interrupts every other case
+        tell(page)
+    confirm_retelling(page)
+    for _ in range(4):
+        key(page, "s")
+    case, question = page.url, asking(page)
+    inspect(page, "interlude")
+    page.keyboard.press("p")
+    expect(page.locator("#sentence")).to_have_text("The tired nurse took a nap.")
+    inspect(page, "scene")
+    key(page, "s")
+    expect(page.locator("#sentence")).not_to_have_text("The tired nurse took a nap.")
+    page.get_by_role("link", name="Leave the round").click()
+    page.wait_for_url(case)
+    assert asking(page) == question
+    finish(page)
+    expect(page.get_by_role("link", name="Picture the scene").last).to_have_attribute("href", "/rounds/scene")
+    inspect(page, "interlude-after")

@@ -79,12 +79,14 @@ function word({ choices, word: asked }, form) {
   };
 }
 
-function implication({ choices, word: asked }, form) {
+function implication({ sentence, choices, word: asked }, form) {
   const answers = (place) => [[1, "Yes"], [0, "Not always"]].map(([value, text]) => radio(`value-${place}`, value, el("span", {}, text)));
   return {
     keys: "1 is yes, 2 is not always.",
     fields: [
-      el("p", {}, "Two meanings of ", el("b", {}, `“${asked}”`), ". If the one on my card is true, must this be true too?"),
+      el("p", {}, "Two meanings of ", el("b", {}, `“${asked}”`), ". Suppose this is true:"),
+      el("p", { class: "deduction" }, sentenceCase(sentence)),
+      el("p", {}, "Must this be true as well?"),
       ...choices.map((text, place) => group(el("span", { class: "deduction" }, sentenceCase(text)), el("div", { class: "scale" }, answers(place)))),
     ],
     read: () => ({ values: complete(form, choices) }),

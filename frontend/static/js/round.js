@@ -26,7 +26,8 @@ function ask() {
     event.preventDefault();
     act(async () => draw(await deliver(`/api/rounds/${round.id}/reply`, read())));
   });
-  const spoken = el("p", { class: "unseen" }, round.sentence);
+  // A screen reader hears only the dialogue.
+  const spoken = el("p", { class: "unseen" }, round.kind !== "implication" && round.sentence);
   say("watson", el("p", { class: "lead" }, ASIDES[round.kind](round.id)), spoken, form).classList.add("writing");
   $("#keys").textContent = keys;
   offer("asking");

@@ -7,6 +7,7 @@ from game.rounds.prompts import DECOY, Choice
 TRUE = ("walking", "moving")
 FALSE = ("eating", "sleeping", "singing", "reading")
 ABSURD = "knitting"
+KEYS = ("walk", "move", "eat", "sleep", "sing", "read", "knit")
 GLOSSES = {
     "bank.n.01": "the side of a river",
     "bank.n.02": "a firm that keeps money",
@@ -16,8 +17,10 @@ RIVER = {"the side of a river": 7, "a firm that keeps money": 1, "a long ridge":
 
 
 def add_scene(database, sentence="Tom took a stroll.", predicate="take a stroll", story_id=1):
-    offered = [Choice(action, f"someone is {action}", "wordnet") for action in (*TRUE, *FALSE)]
-    offered.append(Choice(ABSURD, f"someone is {ABSURD}", DECOY))
+    offered = [
+        Choice(key, f"someone is {action}", DECOY if action == ABSURD else "wordnet")
+        for key, action in zip(KEYS, (*TRUE, *FALSE, ABSURD), strict=True)
+    ]
     with database.write() as tx:
         return prompts.add(
             tx, "scene", story_id=story_id, sentence=sentence, subject=predicate, offered=offered

@@ -54,7 +54,7 @@ def test_scenes_have_candidates_with_sources_and_the_votes_that_weigh(
         "take a stroll",
         2,
     )
-    assert (found["moving"], found[ABSURD]) == (("wordnet", 1, 2, 2), ("decoy", 0, 2, 2))
+    assert (found["move"], found["knit"]) == (("wordnet", 1, 2, 2), ("decoy", 0, 2, 2))
     assert "Sigerson" not in str(scene)
     assert json.loads(admin.http.get("/api/research/export?format=scenes").text) == scene
 
