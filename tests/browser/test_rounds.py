@@ -110,7 +110,7 @@ def test_an_implication_is_answered(detective, database):
 @pytest.mark.parametrize("new_page", ["phone"], indirect=True)
 def test_a_write_in_is_confirmed_and_accepted_and_watson_deduces_it(detective, new_page, database, server):
     strolls = ("Two women took a stroll in the park.", "The old doctor took a stroll by the river.")
-    teller, players = new_page(), [detective() for _ in range(3)]
+    teller, players = detective(), [detective() for _ in range(3)]
     scenes = [scene_of(database, tell(teller, story)) for story in strolls]
     for scene in scenes:
         only(database, scene)
@@ -170,7 +170,7 @@ def test_watson_announces_a_round_offers_it_in_a_case_and_lets_it_be_skipped(det
     expect(page.locator("#sentence")).not_to_have_text("The tired nurse took a nap.")
     page.get_by_role("link", name="Leave the round").click()
     page.wait_for_url(case)
-    assert asking(page) == question
+    expect(page.locator(".asking .deduction")).to_have_text(question)
     finish(page)
     expect(page.get_by_role("link", name="Picture the scene").last).to_have_attribute("href", "/rounds/scene")
     inspect(page, "interlude-after")

@@ -22,7 +22,7 @@ function complete(form, choices) {
 function scene({ choices }) {
   const ticks = choices.map((_, place) => el("input", { type: "checkbox", "aria-keyshortcuts": String(place + 1) }));
   const tick = (text, place) => el("label", { class: "choice" }, ticks[place], el("span", {}, sentenceCase(text)), el("kbd", { "aria-hidden": "true" }, String(place + 1)));
-  const blanks = [["One more action", "smiling"], ["Another action", "holding something"]].map(([label, example]) =>
+  const blanks = [["One more action", "smiling"], ["Another action", "taking a photo"]].map(([label, example]) =>
     el("input", { "aria-label": label, placeholder: example, maxlength: 80, autocomplete: "off", autocapitalize: "none" }),
   );
   return {

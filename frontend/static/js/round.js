@@ -105,6 +105,7 @@ function act(work) {
     work().catch(async (error) => {
       if ([404, 409].includes(error.status)) await next();
       $("#problem").textContent = error.message;
+      if (error.status === 422) $(".blanks")?.scrollIntoView({ block: "nearest" });
     }),
   );
 }

@@ -130,7 +130,7 @@ def test_an_admin_removes_a_write_in_for_good(database, detective, admin):
 
 def test_a_confirmed_write_in_once_accepted_makes_a_new_deduction(database, detective, admin, command):
     def smiles(story):
-        admin.tell(story)
+        detective().tell(story)
         with database.read() as tx:
             return tx.column(select(pairs.c.expected).where(pairs.c.text == "Someone was smiling."))
 
