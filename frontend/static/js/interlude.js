@@ -2,7 +2,7 @@
 
 import { send } from "./api.js";
 import { say } from "./dialogue.js";
-import { el } from "./dom.js";
+import { $, el } from "./dom.js";
 import { INVITATIONS } from "./lines.js";
 
 const MIDDLE = 4;
@@ -23,18 +23,25 @@ export class Interlude {
   }
 
   within({ turns }) {
-    if (turns.length === MIDDLE && this.caseId % 2) this.invite(this.caseId >> 1, `?case=${this.caseId}`);
+    const round = this.pick(0);
+    if (!round || turns.length !== MIDDLE || this.caseId % 2 === 0) return;
+    say("watson", INVITATIONS[round.name](this.caseId), el("p", {}, link(round, `?case=${this.caseId}`)));
   }
 
+  /** In the dock, so that the summary stays in view. */
   after() {
-    this.invite((this.caseId >> 1) + 1, "");
+    const round = this.pick(1);
+    this.button?.remove();
+    if (round) $("[data-panel=closed]").firstElementChild.after((this.button = link(round, "")));
   }
 
-  invite(number, query) {
-    if (!this.open.length) return;
-    const { name, title } = this.open[number % this.open.length];
-    const key = el("kbd", { "aria-hidden": "true" }, "P");
-    const link = el("a", { class: "button", href: `/rounds/${name}${query}`, "aria-keyshortcuts": "p" }, title, key);
-    say("watson", INVITATIONS[name](this.caseId + number), el("p", {}, link));
+  /** The rounds take turns. */
+  pick(offset) {
+    return this.open[((this.caseId >> 1) + offset) % this.open.length];
   }
+}
+
+function link({ name, title }, query) {
+  const key = el("kbd", { "aria-hidden": "true" }, "P");
+  return el("a", { class: "button wide", href: `/rounds/${name}${query}`, "aria-keyshortcuts": "p" }, title, key);
 }

@@ -22,8 +22,8 @@ function complete(form, choices) {
 function scene({ choices }) {
   const ticks = choices.map((_, place) => el("input", { type: "checkbox", "aria-keyshortcuts": String(place + 1) }));
   const tick = (text, place) => el("label", { class: "choice" }, ticks[place], el("span", {}, sentenceCase(text)), el("kbd", { "aria-hidden": "true" }, String(place + 1)));
-  const blanks = [["One more action", "smiling"], ["Another action", "taking a photo"]].map(([label, example]) =>
-    el("input", { "aria-label": label, placeholder: example, maxlength: 80, autocomplete: "off", autocapitalize: "none" }),
+  const blanks = [["One more action", "doing what?"], ["Another action", "and what else?"]].map(([label, hint]) =>
+    el("input", { "aria-label": label, placeholder: hint, maxlength: 80, autocomplete: "off", autocapitalize: "none" }),
   );
   return {
     keys: "Number keys tick.",
