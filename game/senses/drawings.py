@@ -29,11 +29,10 @@ def distances(sets: Sets) -> str | None:
             low, median, high = one.quartiles or ()
             axes.barh(row, high - low, 0.5, low, fill=False, edgecolor=INK, linewidth=0.7)
             axes.vlines(median, row - 0.25, row + 0.25, color=INK, linewidth=2)
-            for (at, _, word), side in ((min(placed), "left"), (max(placed), "right")):
-                lift = 0.3 if side == "left" else -0.42
-                axes.text(
-                    min(at, 1) + 0.02 * (1 if side == "right" else -1), row - lift, word, ha=side, size=8
-                )
+            for end, height in ((min(far), row - 0.3), (max(far), row + 0.42)):
+                word = next(word for own, _, word in placed if own == end)
+                side = "left" if end < 0.1 else "right" if end > 0.9 else "center"
+                axes.text(end, height, f" {word} ", ha=side, size=8)
         axes.set_yticks(range(len(shown)), [one.slot.replace(" ", "\n") for one in shown])
         axes.set_xlim(0, max(1, *(filler.distance or 0 for one in shown for filler in one.fillers)))
         axes.set(ylim=(len(shown) - 0.45, -0.55), xlabel="Cosine distance from the centroid")

@@ -13,7 +13,7 @@ from game.senses.played import played
 from game.senses.regression import TITLES
 from game.storage.database import Tx
 
-WORDS, SENTENCES = 50, 10
+WORDS, SENTENCES = 50, 6
 """A page of one word lists as many sentences as another lists words."""
 VERBS_OFFERED, VERBS_SHOWN = 30, 5
 
