@@ -38,6 +38,8 @@ TURNS = (
 )
 # A taught rule for a single verb keeps to the senses that make up this much of each sentence's use.
 SENSES_COVER = 0.6
+# Players and an admin have vouched for it, and it is the votes on its deductions that may lower it.
+TAUGHT_CONFIDENCE = 1.0
 MOST_EVIDENCE = 20
 MODULES = {book: module for module, book in BOOKS.items()}
 
@@ -53,7 +55,7 @@ class Picturing:
         found = self._predicates(story) if story else []
         if not (story and found):
             return ()
-        found.sort(key=lambda pair: (not pair[1].multiword, -round(pair[0].trust, 1)))
+        found.sort(key=lambda pair: (not pair[1].multiword, pair[0].resolved, -round(pair[0].trust, 1)))
         wordings = self._scenery.wordings(story)
         scenes: dict[int, Scene] = {}
         for clause, predicate in found:
@@ -96,6 +98,7 @@ class Picturing:
                 "when": predicate.pattern,
                 "senses": predicate.senses if predicate.multiword else self._senses(evidence.values()),
                 "precondition": [self._scenery.conclusion(key)],
+                "confidence": TAUGHT_CONFIDENCE,
                 "example": next(iter(evidence)),
             }
         )

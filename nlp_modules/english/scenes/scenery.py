@@ -60,7 +60,9 @@ class EnglishScenery:
         if len(beside) <= MOST_CLAUSES and _stands_alone(tokens, beside) and _is_fit(told := spell(tokens)):
             yield told
         bare = clause._replace(phrases=tuple(p for p in clause.phrases if not (p.fronted and not p.nominal)))
-        if not _is_vague(bare) and _is_fit(retold := self._english.realise(bare)):
+        # What "it" stood for is what Watson most often gets wrong.
+        guessed = any(phrase.pronoun and "person" not in phrase.types for phrase in bare.walk())
+        if not (guessed or _is_vague(bare)) and _is_fit(retold := self._english.realise(bare)):
             yield retold
 
     def offers(self, story: Story, clause: Clause, predicate: str, own: OwnRules) -> Iterator[Offer]:
@@ -110,7 +112,13 @@ class EnglishScenery:
 
 
 def _is_fit(sentence: str) -> bool:
-    return SHORTEST <= len(sentence.split()) <= LONGEST and not set(sentence) & set('"();:?')
+    said = sentence.rstrip(".!").split()
+    plain = not set(sentence) & set('"();:?')
+    return (
+        plain
+        and SHORTEST <= len(said) <= LONGEST
+        and said[-1] not in words("never_last") - words("particles")
+    )
 
 
 def _stands_alone(tokens: list[Token], clauses: list[Clause]) -> bool:
