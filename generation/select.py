@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from hashlib import blake2b
 from math import ceil, prod
 from random import Random
 from typing import cast
@@ -25,6 +26,7 @@ CAUTION = 2
 # A label gives up its turn when its best candidate is this much poorer than another label's.
 GIVE_WAY = 0.5
 TWIN_OVERLAP = 0.7
+NOISE = 0.05
 # A module gives way once it has a part in this share of the case.
 MODULE_SHARE = 0.4
 
@@ -38,20 +40,19 @@ def select(
     trace: Trace | None,
 ) -> list[Candidate]:
     """`fits` is a costly check, so it is put only to a candidate that is about to be chosen."""
-    random = Random(seed)
+    turns = Random(seed)
     mix: dict[Label, float] = {cast(Label, label): share for label, share in tuning.mix if share}
     pool = _passing(candidates, lambda one: one.chain.label in mix, Outcome.UNWANTED_LABEL, trace)
     pool = _passing(pool, lambda one: one.merit >= LEAST_MERIT, Outcome.POOR, trace)
-    # A little noise, so that of equally good rules the first in the file does not always win.
-    worth = {candidate.text: _worth(candidate, tuning) * random.uniform(0.95, 1) for candidate in pool}
+    worth = {candidate.text: _worth(candidate, tuning) * _noise(candidate.text, seed) for candidate in pool}
     chosen: list[Candidate] = []
     misfits: list[Candidate] = []
     counts: Counter[Label] = Counter()
     uses: Counter[str] = Counter()
-    head_start = {label: random.random() for label in mix}
+    head_start = {label: turns.random() for label in mix}
     while pool and len(chosen) < top:
         due = max(mix, key=lambda label: mix[label] * (len(chosen) + 1) - counts[label] + head_start[label])
-        shape = [random.random() < odds for odds in SHAPE_ODDS]
+        shape = [turns.random() < odds for odds in SHAPE_ODDS]
         pool.sort(key=lambda candidate: worth[candidate.text] * _suits(candidate, due, shape))
         while pool and not fits(pool[-1]):
             misfits.append(pool.pop())
@@ -90,6 +91,15 @@ def _worth(candidate: Candidate, tuning: Tuning) -> float:
     worth = candidate.merit**CAUTION * candidate.interest * (1 if candidate.merit >= GOOD_MERIT else POOR)
     weight = prod(tuning.of(step.module).weight for step in candidate.chain.steps)
     return worth * weight * candidate.chain.favour
+
+
+def _noise(text: str, seed: int) -> float:
+    """So that of equally good rules the first in the file does not always win.
+
+    It depends on no other candidate, so dropping one that was not chosen leaves the choice as it was.
+    """
+    drawn = blake2b(f"{seed} {text}".encode(errors="replace"), digest_size=4).digest()
+    return 1 - NOISE * int.from_bytes(drawn) / 2**32
 
 
 def _suits(candidate: Candidate, label: Label, shape: list[bool]) -> float:
