@@ -127,7 +127,7 @@ class SenseFiles:
 
     def _answer(self, row: _Row, word: Word, sense: str, weight: float) -> None:
         name, worker, best = row.name("item"), row.name("worker"), row.truth("best")
-        rating = row.number("rating", SCALE[0], SCALE[-1]) if "rating" in row.cells else None
+        rating = row.number("rating", SCALE[0], SCALE[-1]) if row.cells.keys() & {"rating", "best"} else None
         facts = {fact: value for fact in FACTS if (value := row.truth(fact)) is not None}
         if not weight:
             return
