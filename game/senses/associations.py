@@ -75,7 +75,7 @@ def associations(crowd: Crowd, most: int) -> Associations:
     order = order[((support >= LEAST_SUPPORT) & (confidence >= LEAST_CONFIDENCE))[order]]
 
     def named(place: int) -> tuple[str, str]:
-        return crowd.workers[workers[whose[place]]], crowd.labels[which[place]]
+        return crowd.workers[workers[whose[place]]], str(crowd.labels[which[place]])
 
     def rule(at: int) -> Rule:
         shares = float(support[at]), float(confidence[at]), float(chance[at])

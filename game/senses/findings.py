@@ -1,5 +1,6 @@
 """All that is worked out about senses, for the page, the report and the command alike."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import atanh, sqrt, tanh
@@ -103,7 +104,10 @@ def correlated(points: Sequence[tuple[float, float]]) -> Correlation:
 
 def _of_word(name: str, word: Word, rules: int, *, listed: bool) -> WordFindings:
     votes = sorted((key, *choice) for key, item in word.items.items() for choice in item.choices.items())
-    crowd = Crowd.of(*([vote[column] for vote in votes] for column in range(3)))
+    items, workers, senses = ([vote[column] for vote in votes] for column in range(3))
+    # Numbers are ordered as `agreement` orders them, so that its resampling gives the same interval.
+    labels = [int(sense) if re.fullmatch("0|[1-9][0-9]{0,8}", sense) else sense for sense in senses]
+    crowd = Crowd.of(items, workers, labels)
     lacking = max(0, FEWEST_SENTENCES - sum(len(item.choices) > 1 for item in word.items.values()))
     return WordFindings(
         name,
