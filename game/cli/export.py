@@ -29,6 +29,11 @@ def export(
         str | None, typer.Option("--output", "-o", metavar="PATH", help="Write here, not to stdout.")
     ] = None,
     card: Annotated[Path | None, typer.Option(help="Also write the dataset card here.")] = None,
+    title: Annotated[str, typer.Option(help="Of the dataset, for the card and its citation.")] = "",
+    author: Annotated[
+        list[str] | None,
+        typer.Option("--author", "--authors", help="For the same. Repeat it, or part names by ;"),
+    ] = None,
     labels: Annotated[
         Labels | None,
         typer.Option(case_sensitive=False, help="Two-way joins neutral and contradiction as not_entailment."),
@@ -50,6 +55,7 @@ def export(
 ) -> None:
     """Write the collected data as a dataset."""
     from game.exporting import targets
+    from game.exporting.citation import Citation
     from game.exporting.export import snapshot
     from game.exporting.selection import Selection
     from game.settings import load_settings
@@ -57,6 +63,7 @@ def export(
     target = None if output in (None, "-") else Path(str(output)).expanduser()
     if card and target and card.resolve() == target.resolve():
         raise DeerstalkerError("--card and --output name the same file.")
+    citation = Citation.typed(title, author or ())
     selection = Selection(
         everything=everything,
         collections=tuple(collection or ()),
@@ -76,7 +83,7 @@ def export(
         if form is Format.HF and target is None:
             raise DeerstalkerError("The hf format is a folder. Name it with -o, or name a .zip file.")
         selection = selection.for_format(form, card=card is not None)
-        with snapshot(database, form, selection, load_settings().licence) as data:
+        with snapshot(database, form, selection, load_settings().licence, citation) as data:
             _write(data, target)
             if card:
                 from game.exporting.card import card_of

@@ -5,6 +5,8 @@ sample is only another weighting of the items.
 """
 
 from dataclasses import dataclass
+from itertools import chain, groupby, islice, permutations, product
+from math import factorial
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,8 @@ RESAMPLES = 1000
 FEWEST_FOR_INTERVAL = 10
 """Resampling fewer items than this gives an interval that is far too narrow."""
 SEED = 221
+MOST_TIED = 5
+"""Labels with the very same counts, of which every order is tried."""
 
 NOTHING_SHARED = "no item has votes from two workers"
 ONE_LABEL = "all votes on shared items give the same label, so chance alone would agree as well"
@@ -78,7 +82,7 @@ def agreement_of_patterns(rows: Floats, times: Floats) -> Agreement:
     chance = float((((times / sizes) @ rows / items) ** 2).sum())
     return Agreement(
         alpha=float(alpha_of(times @ matched, totals)),
-        alpha_interval=_interval(rows, times) if items >= FEWEST_FOR_INTERVAL else None,
+        alpha_interval=_interval(*_canonical(rows, times)) if items >= FEWEST_FOR_INTERVAL else None,
         fleiss_kappa=(pairwise - chance) / (1 - chance),
         pairwise=pairwise,
         items=items,
@@ -93,6 +97,24 @@ def _distinct(counts: Floats) -> tuple[Floats, Floats]:
     ordered = counts[np.lexsort(counts.T)]
     starts = np.flatnonzero(np.r_[True, (ordered[1:] != ordered[:-1]).any(axis=1)])
     return ordered[starts], np.diff(starts, append=len(counts)).astype(float)
+
+
+def _canonical(rows: Floats, times: Floats) -> tuple[Floats, Floats]:
+    """In an order that the votes alone decide, so that the seed draws the same items under any coding."""
+
+    def profile(label: int) -> tuple[float, ...]:
+        return tuple(float(times @ rows[:, label] ** power) for power in (1, 2, 3))
+
+    def arranged(labels: list[int]) -> Floats:
+        table = np.column_stack([rows[:, labels], times])
+        return table[np.lexsort(table.T)]
+
+    given = sorted(np.flatnonzero(times @ rows).tolist(), key=profile)
+    ties = [list(tied) for _, tied in groupby(given, key=profile)]
+    orders = product(*(permutations(tied) if len(tied) <= MOST_TIED else [tied] for tied in ties))
+    tables = (arranged(list(chain(*order))) for order in islice(orders, factorial(MOST_TIED)))
+    best = min(tables, key=lambda table: table.tobytes())
+    return best[:, :-1], best[:, -1]
 
 
 def _interval(rows: Floats, times: Floats) -> tuple[float, float]:

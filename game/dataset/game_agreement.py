@@ -13,15 +13,13 @@ from sqlalchemy import ColumnElement, Select, case, select
 from game.dataset.agreement import Agreement, agreement, agreement_by_label
 from game.dataset.crowd import Crowd
 from game.dataset.outliers import Outlier, outliers, without
-from game.dataset.votes import ARRIVED, VERDICTS, votes
+from game.dataset.votes import SHOWN, VERDICTS, votes
 from game.players.standing import GOOD_TRUST
 from game.storage.database import Tx
 from game.storage.tables import collection_pairs, collections, judgments, pairs, players, stories
 
 BATCH = 5000
 FIRST_VOTES = 3
-
-SHOWN = ARRIVED & (stories.c.status == "public") & ~pairs.c.hidden
 
 
 @dataclass(frozen=True, slots=True)

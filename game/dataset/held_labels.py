@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlalchemy import select
 
-from game.dataset.game_agreement import SHOWN, stream
-from game.dataset.votes import VERDICTS
+from game.dataset.game_agreement import stream
+from game.dataset.votes import SHOWN, VERDICTS
 from game.storage.database import Tx
 from game.storage.tables import pairs, stories
 

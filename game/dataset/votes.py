@@ -5,7 +5,7 @@ from typing import Any, Literal, get_args
 from sqlalchemy import ColumnElement, FromClause, Select, exists, select
 
 from game.importing.tables import imports
-from game.storage.tables import judgments, pairs, players, withdrawals
+from game.storage.tables import judgments, pairs, players, stories, withdrawals
 
 Verdict = Literal["entailment", "neutral", "contradiction", "nonsense"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
@@ -20,6 +20,9 @@ def arrived(table: FromClause) -> ColumnElement[bool]:
 
 ARRIVED = arrived(pairs)
 """A pair's story has always arrived when the pair has, so this needs no join."""
+WITHHELD = (stories.c.status != "public") | pairs.c.hidden
+"""By moderation. Over pairs joined to their stories, as is `SHOWN`."""
+SHOWN = ARRIVED & ~WITHHELD
 
 
 def votes(*columns: Any) -> Select[Any]:

@@ -16,17 +16,21 @@ from sqlalchemy import ColumnElement, func, select
 
 from game.dataset import collections
 from game.dataset.agreement import Agreement, agreement_of_patterns
-from game.dataset.votes import votes
+from game.dataset.votes import WITHHELD, votes
 from game.exporting import baseline
-from game.exporting.export import Export, Pair, gold
+from game.exporting.citation import in_bibtex
+from game.exporting.export import Export, gold
 from game.exporting.formats import SPECS, Format, Holds
-from game.exporting.selection import PAIRS, WITHHELD, Selection
+from game.exporting.records import Pair
+from game.exporting.selection import PAIRS, Selection
 from game.exporting.splits import Split
 from game.exporting.targets import DATA, sealed
-from game.storage.tables import judgments, pairs
+from game.players.standing import GOOD_TRUST
+from game.storage.tables import judgments, pairs, players
 
 BASELINE_SAMPLE = 20_000
 HUB_LICENCES = re.compile(r"cc-by(-nc)?(-sa|-nd)?-4\.0|cc-by(-sa)?-3\.0|cc0-1\.0|mit|apache-2\.0|odc-by|odbl")
+TRUSTED = players.c.trust >= GOOD_TRUST
 
 Patterns = Counter[tuple[tuple[str, int], ...]]
 """How many pairs had each tally of votes. A million votes make only some hundreds."""
@@ -42,7 +46,8 @@ class Card:
         self.splits = [split for split in Split if split in filled] or [Split.TRAIN]
         self._counts: dict[str, Counter[Any]] = defaultdict(Counter)
         self._versions: dict[str, set[str]] = defaultdict(set)
-        self._patterns = Patterns()
+        self._patterns, self._trusted = Patterns(), Patterns()
+        self._workers: set[int] = set()
         self._sample: list[tuple[int, str, str, str]] = []
 
     def count(self, batch: list[Pair]) -> None:
@@ -57,7 +62,10 @@ class Card:
                 self._versions[step["module"]].add(str(step.get("version", "unknown")))
             if gold(pair) not in (None, "nonsense"):
                 self._offer(pair)
-        self._patterns += self._patterns_of(pairs.c.id.in_([pair["id"] for pair in batch]))
+        ids = [pair["id"] for pair in batch]
+        self._count_origins(ids)
+        self._patterns += self._patterns_of(pairs.c.id.in_(ids))
+        self._trusted += self._patterns_of(pairs.c.id.in_(ids), TRUSTED)
 
     def render(self, fingerprint: str = "") -> bytes:
         export, chosen = self.export, self.export.selection
@@ -81,7 +89,11 @@ class Card:
             collections=credited,
             hub_licence=_hub_licence({export.licence, *(each.licence or "" for each in credited)}),
             agreement=_agreement(self._patterns),
+            trusted=_agreement(self._trusted),
             unfiltered=_agreement(self._patterns_of(scope.kept)),
+            unfiltered_trusted=_agreement(self._patterns_of(scope.kept, TRUSTED)),
+            workers=len(self._workers),
+            citation=export.citation,
             baseline=baseline.hypothesis_only(*([row[place] for row in sample] for place in (1, 2, 3))),
             method=baseline,
             rules=export.tx.rules,
@@ -90,18 +102,30 @@ class Card:
         )
         return sealed(text.encode())
 
+    def _count_origins(self, ids: list[int]) -> None:
+        """Which rule settled each pair, and who voted."""
+        tx, counts = self.export.tx, self._counts
+        by_votes = pairs.c.id.in_(ids) & (pairs.c.status == "settled") & pairs.c.settled_by.is_(None)
+        for wanted in tx.column(select(pairs.c.votes_wanted).where(by_votes)):
+            counts["set_votes" if wanted else "game_rule"][wanted] += 1
+        voter = judgments.c.player_id, players.c.state
+        cast = votes(*voter, func.count().label("times")).where(judgments.c.pair_id.in_(ids)).group_by(*voter)
+        for row in tx.all(cast):
+            self._workers.add(row.player_id)
+            counts["cast"]["imported" if row.state == "imported" else "here"] += row.times
+
     def _offer(self, pair: Pair) -> None:
         """Keep the pairs with the highest hashes: a fair sample, and the same one each time."""
         lot = zlib.crc32(f"{pair['family']} {pair['hypothesis']}".encode())
         keep = heapq.heappush if len(self._sample) < BASELINE_SAMPLE else heapq.heappushpop
         keep(self._sample, (lot, pair["hypothesis"], pair["label"], pair["family"]))
 
-    def _patterns_of(self, which: ColumnElement[bool]) -> Patterns:
+    def _patterns_of(self, which: ColumnElement[bool], *whose: ColumnElement[bool]) -> Patterns:
         """Of the votes that docs/statistics.md counts."""
         counted = select(pairs.c.id).select_from(PAIRS).where(which, ~WITHHELD, pairs.c.source != "starter")
         cast = (
             votes(judgments.c.pair_id, judgments.c.verdict, func.count())
-            .where(judgments.c.pair_id.in_(counted), ~judgments.c.echo)
+            .where(judgments.c.pair_id.in_(counted), ~judgments.c.echo, *whose)
             .group_by(judgments.c.pair_id, judgments.c.verdict)
             .order_by(judgments.c.pair_id)
             .execution_options(yield_per=1000)
@@ -162,4 +186,5 @@ _templates = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_templates.filters["yaml"] = lambda value: _Verbatim(json.dumps(value))
+_templates.filters["yaml"] = lambda value: _Verbatim(json.dumps(value, ensure_ascii=False))
+_templates.filters["bibtex"] = lambda text: _Verbatim(in_bibtex(text))

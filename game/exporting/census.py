@@ -67,6 +67,7 @@ def census(tx: Tx, selection: Selection) -> Census:
             left_out[Reason(reason)] += count
         else:
             eligible[split_of(family), settled_as] += count
+    del left_out[Reason.COLLECTION]  # they were never asked for
     chosen = Counter({cell: count for cell, count in eligible.items() if selection.split in (None, cell[0])})
     cells = _balanced(chosen, {label for _, label in eligible}) if selection.balance else chosen
     left_out[Reason.SPLIT] = eligible.total() - chosen.total()

@@ -6,6 +6,7 @@ from itertools import chain
 
 from game.errors import Unavailable
 from game.exporting.card import card_of
+from game.exporting.citation import Citation
 from game.exporting.export import snapshot
 from game.exporting.formats import Format
 from game.exporting.selection import Selection
@@ -17,23 +18,29 @@ AT_ONCE = 3
 _places = threading.BoundedSemaphore(AT_ONCE)
 
 
-def start(settings: Settings, form: Format, selection: Selection, *, card: bool) -> Iterator[bytes]:
+def start(
+    settings: Settings, form: Format, selection: Selection, citation: Citation, *, card: bool
+) -> Iterator[bytes]:
     """Wait for the first bytes, so that a refusal is raised here and not in the middle of an answer."""
-    chunks = _relay(settings, form, selection, card)
+    chunks = _relay(settings, form, selection, citation, card)
     return chain([next(chunks, b"")], chunks)
 
 
-def _relay(settings: Settings, form: Format, selection: Selection, card: bool) -> Iterator[bytes]:
+def _relay(
+    settings: Settings, form: Format, selection: Selection, citation: Citation, card: bool
+) -> Iterator[bytes]:
     if not _places.acquire(blocking=False):
         raise Unavailable(f"{AT_ONCE} exports are under way. Try again when one has finished.")
     try:
-        yield from apart.streamed(settings.database_url, _make, form, selection, settings.licence, card)
+        yield from apart.streamed(
+            settings.database_url, _make, form, selection, settings.licence, citation, card
+        )
     finally:
         _places.release()
 
 
 def _make(
-    database: Database, form: Format, selection: Selection, licence: str, card: bool
+    database: Database, form: Format, selection: Selection, licence: str, citation: Citation, card: bool
 ) -> Iterator[bytes]:
-    with snapshot(database, form, selection, licence) as export:
+    with snapshot(database, form, selection, licence, citation) as export:
         yield from [card_of(export)] if card else export.chunks()

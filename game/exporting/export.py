@@ -1,34 +1,32 @@
 """One snapshot of the chosen pairs, read a batch at a time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from math import log2
 from pkgutil import resolve_name
 from typing import Any
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import exists, select
 
-from game.dataset.premises import TOLD_ON, premise
-from game.dataset.votes import VERDICTS, votes
+from game.dataset.votes import VERDICTS
 from game.exporting.census import census
+from game.exporting.citation import Citation
 from game.exporting.formats import SPECS, Format, Holds, Labels
-from game.exporting.selection import CLASSES, PAIRS, TWO_WAY, WITHHELD, Reason, Selection
+from game.exporting.records import OF_STORY, Pair, record, tallies
+from game.exporting.selection import CLASSES, PAIRS, TWO_WAY, Reason, Selection
 from game.exporting.splits import public_family, split_of
 from game.play import rewards
 from game.storage.database import Database, Record, Tx
-from game.storage.tables import collection_pairs, collection_stories, collections, judgments, pairs, stories
+from game.storage.tables import collection_pairs, collection_stories, collections, pairs, stories
 
 BATCH = 500
 STALE_AT_A_TIME = 100
 
-Pair = dict[str, Any]
-"""One line of the JSON Lines export; the other formats are made from it."""
-
 
 class Export:
-    def __init__(self, tx: Tx, form: Format, selection: Selection, licence: str) -> None:
-        self.tx, self.format, self.licence = tx, form, licence
+    def __init__(self, tx: Tx, form: Format, selection: Selection, licence: str, citation: Citation) -> None:
+        self.tx, self.format, self.licence, self.citation = tx, form, licence, citation
         self.selection = selection.for_format(form).checked(tx)
         self.census = census(tx, self.selection)
         self.classes = CLASSES[self.selection.labels or Labels.THREE_WAY]
@@ -42,17 +40,15 @@ class Export:
         return written
 
     def batches(self) -> Iterator[list[Pair]]:
+        """Lines of the JSON Lines export; the other formats are made from them."""
         selection = self.selection
         chosen = (
             select(
                 *(pairs.c[name] for name in _COLUMNS),
                 selection.label.label("label"),
                 selection.confidence.label("confidence"),
-                stories.c.text.label("story"),
-                stories.c.family,
                 stories.c.language,
-                TOLD_ON,
-                WITHHELD.label("withheld"),
+                *OF_STORY,
             )
             .select_from(PAIRS)
             .where(selection.kept)
@@ -67,8 +63,12 @@ class Export:
                 if keeps((split_of(pair.family), pair.label if pair.status == "settled" else None))
             ]
             if batch:
-                cast, origins = self._votes(batch), self._origins(batch)
-                yield [self._pair(pair, cast[pair.id], origins[pair.id]) for pair in batch]
+                cast, origins = tallies(self.tx, [pair.id for pair in batch]), self._origins(batch)
+                licences = self.licences({pair.story_id for pair in batch})
+                yield [
+                    self._pair(pair, cast[pair.id], origins[pair.id], licences[pair.story_id])
+                    for pair in batch
+                ]
 
     def named(self, label: Any) -> Any:
         """A verdict as this export's labels have it."""
@@ -84,17 +84,14 @@ class Export:
             *(f"{remark}: {count:,}." for remark, count in self.remarks.items()),
         ]
 
-    def _votes(self, batch: Sequence[Record]) -> dict[int, dict[str, int]]:
-        cast = (
-            votes(judgments.c.pair_id, judgments.c.verdict, func.count())
-            .where(judgments.c.pair_id.in_([pair.id for pair in batch]))
-            .group_by(judgments.c.pair_id, judgments.c.verdict)
-        )
-        counts: dict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(VERDICTS, 0))
-        found: Sequence[Any] = self.tx.all(cast)
-        for pair_id, verdict, count in found:
-            counts[pair_id][verdict] = count
-        return counts
+    def licences(self, story_ids: Collection[int]) -> dict[int, str | None]:
+        """Of each story: its collections', None if they state none, and the game's if it is in none."""
+        homes = select(collection_stories.c.story_id, collections.c.licence).join(collections)
+        stated: dict[int, set[str]] = defaultdict(set)
+        for home in self.tx.all(homes.where(collection_stories.c.story_id.in_(story_ids))):
+            stated[home.story_id].add(home.licence or "")
+        imported = {story: "; ".join(sorted(names - {""})) or None for story, names in stated.items()}
+        return {story: imported.get(story, self.licence) for story in story_ids}
 
     def _origins(self, batch: Sequence[Record]) -> dict[int, list[dict[str, Any]]]:
         """Each pair's collections, with the ids that it and its story had in the imported files."""
@@ -122,40 +119,27 @@ class Export:
             )
         return origins
 
-    def _pair(self, pair: Record, cast: dict[str, int], origins: list[dict[str, Any]]) -> Pair:
+    def _pair(
+        self, pair: Record, cast: dict[str, int], origins: list[dict[str, Any]], licence: str | None
+    ) -> Pair:
         counts = [cast[label] for label in CLASSES[Labels.THREE_WAY]]
         total = sum(counts)
         shares = [count / total for count in counts] if total else None
-        return {
-            "id": pair.id,
-            "story_id": pair.story_id,
-            "premise": premise(pair.story, pair.told_on),
-            "hypothesis": pair.text,
-            "label": pair.label,
+        return record(pair, cast, origins) | {
             "confidence": _rounded(pair.confidence),
-            "status": pair.status,
-            "settled_by": (pair.settled_by or "votes") if pair.status == "settled" else None,
-            "votes": cast,
             "distribution": pair.distribution
             and dict(zip(VERDICTS, map(_rounded, pair.distribution), strict=True)),
+            "source": "model-labelled check" if pair.source == "starter" else pair.source,
+            "expected": self.named(pair.expected),
+            "lestrade": self.named(pair.lestrade),
             "label_count": counts,
             "label_dist": shares,
             "entropy": shares and _rounded(sum(share * log2(1 / share) for share in shares if share)),
-            "split": split_of(pair.family).value,
             "family": public_family(pair.family),
-            "collections": [origin["collection"] for origin in origins],
-            "source_ids": origins,
-            "source": "model-labelled check" if pair.source == "starter" else pair.source,
-            "expected": self.named(pair.expected),
-            "modules": [step["module"] for step in pair.steps],
-            "steps": pair.steps,
             "score": pair.score,
-            "settings_version": pair.rules_version,
-            "created": pair.created_at.date().isoformat(),  # the hour could point to a player
             "language": pair.language,
-            "lestrade": self.named(pair.lestrade),
-            "withheld": bool(pair.withheld),
-            "licence": self.licence,
+            "licence": licence,
+            "game_licence": self.licence,
         }
 
 
@@ -175,10 +159,12 @@ def gold(pair: Pair) -> str | None:
 
 
 @contextmanager
-def snapshot(database: Database, form: Format, selection: Selection, licence: str) -> Iterator[Export]:
+def snapshot(
+    database: Database, form: Format, selection: Selection, licence: str, citation: Citation | None = None
+) -> Iterator[Export]:
     _weigh_stale(database)
     with database.read() as tx:
-        yield Export(tx, form, selection, licence)
+        yield Export(tx, form, selection, licence, citation or Citation())
 
 
 def _weigh_stale(database: Database) -> None:

@@ -12,7 +12,8 @@ import pyarrow as pa
 from pyarrow.parquet import ParquetWriter
 
 from game.exporting.card import Card
-from game.exporting.export import Export, Pair, gold
+from game.exporting.export import Export, gold
+from game.exporting.records import Pair
 from game.exporting.splits import Split
 from game.exporting.targets import CARD, DATA
 

@@ -11,6 +11,7 @@ from game.dataset import collections
 from game.errors import Refusal
 from game.exporting import downloads
 from game.exporting.census import Census, census
+from game.exporting.citation import Citation
 from game.exporting.export import ADVICE
 from game.exporting.formats import SPECS, Format, Labels
 from game.exporting.selection import Selection, module_names
@@ -39,12 +40,17 @@ class Choices(BaseModel, extra="forbid"):
     hard: bool = False
     split: Split | None = None
     balance: bool = False
+    title: str = ""
+    author: list[str] = []
 
     @model_validator(mode="before")
     @classmethod
     def _without_blanks(cls, given: dict[str, Any]) -> dict[str, Any]:
         """A form sends its empty fields too."""
         return {name: value for name, value in given.items() if value not in ("", [""])}
+
+    def citation(self) -> Citation:
+        return Citation.typed(self.title, self.author)
 
     def selection(self, tx: Tx) -> Selection:
         chosen = Selection(
@@ -61,6 +67,7 @@ def export_page(request: Request, choices: Annotated[Choices, Query()]) -> Respo
     with reading(request, Role.RESEARCHER) as (tx, player):
         counts, problem = None, None
         try:
+            choices.citation()
             counts = game_of(request).figures.get(tx, _census_or_refusal, choices.selection(tx))
             if counts and isinstance(counts.value, Refusal):
                 problem = counts.value
@@ -92,7 +99,9 @@ def download(request: Request, choices: Annotated[Choices, Query()]) -> Response
     spec = SPECS[choices.format]
     name, media_type = ("card.md", "text/markdown") if choices.card else (spec.file_name, spec.media_type)
     return StreamingResponse(
-        downloads.start(game_of(request).settings, choices.format, selection, card=choices.card),
+        downloads.start(
+            game_of(request).settings, choices.format, selection, choices.citation(), card=choices.card
+        ),
         media_type=media_type,
         headers={"Content-Disposition": f'attachment; filename="deerstalker-{name}"'},
     )

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Text, case, cast, exists, func, or_, select
 
 from game.dataset.collections import require
-from game.dataset.votes import ARRIVED, VERDICTS, votes
+from game.dataset.votes import ARRIVED, VERDICTS, WITHHELD, votes
 from game.errors import Refusal
 from game.exporting.days import period
 from game.exporting.formats import SPECS, Format, Holds, Labels
@@ -26,7 +26,6 @@ MOST_VOTES = 1_000_000
 
 PAIRS = pairs.join(stories, (stories.c.id == pairs.c.story_id) & ARRIVED)
 """Pairs with their stories, but for those of an unfinished import."""
-WITHHELD = (stories.c.status != "public") | pairs.c.hidden
 
 
 class Reason(StrEnum):

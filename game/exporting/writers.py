@@ -13,7 +13,8 @@ from xml.sax.saxutils import escape
 from sqlalchemy import case
 
 from game.dataset.votes import VERDICTS, votes
-from game.exporting.export import Export, Pair, gold
+from game.exporting.export import Export, gold
+from game.exporting.records import Pair
 from game.exporting.spreadsheet import guard
 from game.storage.tables import judgments, pairs, players
 
@@ -21,7 +22,7 @@ CSV_COLUMNS = (
     *("id", "story_id", "premise", "hypothesis", "label", "confidence", "status", "settled_by"),
     *(f"votes_{verdict}" for verdict in VERDICTS),
     *("entropy", "split", "family", "collections", "source", "expected", "modules", "score"),
-    *("settings_version", "created", "language", "lestrade", "withheld", "licence"),
+    *("settings_version", "created", "language", "lestrade", "withheld", "licence", "game_licence"),
 )
 JUDGMENT_COLUMNS = ("item", "worker", "label", "echo", "gold", "collection", "module", "source", "split")
 # Legal in JSON, but many readers of lines break at them.

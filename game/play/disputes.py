@@ -5,6 +5,7 @@ from typing import Literal
 
 from sqlalchemy import func, select
 
+from game.dataset.votes import WITHHELD
 from game.storage.database import Record, Tx
 from game.storage.tables import ledger, pairs, stories, turns
 
@@ -20,7 +21,7 @@ _PAID = (
 _DISPUTES = (
     select(pairs, turns.c.answer, turns.c.case_id, _PAID.label("paid"))
     .select_from(turns.join(pairs).join(stories))
-    .where(stories.c.status == "public", ~pairs.c.hidden)
+    .where(~WITHHELD)
     .where((turns.c.shown["stake"].as_integer() > 0) | (_PAID > 0))
     .order_by(turns.c.id.desc())
 )

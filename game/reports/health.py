@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Date, Executable, Select, case, func, select
 
-from game.dataset.votes import ARRIVED, votes
+from game.dataset.votes import SHOWN, votes
 from game.reports.rates import Rate
 from game.storage.database import Tx
 from game.storage.tables import cases, judgments, pairs, players, stories
@@ -57,7 +57,7 @@ def health(tx: Tx) -> Health:
         tx,
         select(func.count(), func.count(case((IMPORTED, 1))))
         .select_from(pairs.join(stories))
-        .where(pairs.c.priority > 0, ~pairs.c.hidden, ARRIVED, stories.c.status == "public"),
+        .where(pairs.c.priority > 0, SHOWN),
     )
     told = select(_since(tx, stories.c.created_at, WEEK)).where(stories.c.author_id.is_not(None))
     return Health(

@@ -7,9 +7,9 @@ from urllib.parse import urlencode
 from pydantic import BaseModel, Field, model_validator
 from sqlalchemy import ColumnElement, Select, func, select
 
-from game.dataset.votes import Verdict, votes
+from game.dataset.votes import WITHHELD, Verdict, votes
 from game.errors import Refusal
-from game.exporting.selection import MOST_VOTES, PAIRS, WITHHELD, Selection
+from game.exporting.selection import MOST_VOTES, PAIRS, Selection
 from game.research.search import matching
 from game.storage.database import Tx
 from game.storage.tables import judgments, pairs

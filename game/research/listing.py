@@ -1,6 +1,6 @@
 """The table of pairs, a page at a time. A page begins at an id, so the last costs no more than the first."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import inf
 from time import monotonic
@@ -8,18 +8,15 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, func, select, true
 
-from game.dataset.premises import TOLD_ON, premise
-from game.dataset.votes import VERDICTS, arrived, votes
-from game.exporting.selection import PAIRS, WITHHELD
-from game.exporting.splits import split_of
+from game.dataset.votes import arrived
+from game.exporting.records import OF_STORY, Pair, record, tallies
+from game.exporting.selection import PAIRS
 from game.research.filters import Filters, Order
 from game.storage.database import Record, Tx
-from game.storage.tables import collection_pairs, collections, judgments, pairs, stories
+from game.storage.tables import collection_pairs, collections, pairs
 
 STRETCH = 5000
 """How many ids are searched between two looks at the clock."""
-
-Pair = dict[str, Any]
 
 # An order is one or two parts, each walked by id.
 _PARTS: dict[Order, list[ColumnElement[bool]]] = {
@@ -63,19 +60,13 @@ def total(tx: Tx, filters: Filters) -> int:
 
 def described(tx: Tx, ids: Sequence[int]) -> list[Pair]:
     """These pairs, in this order, with nothing of who wrote or judged them."""
-    story = stories.c.text.label("story"), stories.c.family, TOLD_ON, WITHHELD.label("withheld")
-    found = {
-        row.id: row for row in tx.all(select(pairs, *story).select_from(PAIRS).where(pairs.c.id.in_(ids)))
-    }
-    tallies: dict[int, Counter[str]] = defaultdict(Counter)
-    cast = judgments.c["pair_id", "verdict"]
-    for row in tx.all(votes(*cast, func.count().label("times")).where(cast[0].in_(ids)).group_by(*cast)):
-        tallies[row.pair_id][row.verdict] = row.times
+    chosen = select(pairs, *OF_STORY).select_from(PAIRS).where(pairs.c.id.in_(ids))
+    found, cast = {row.id: row for row in tx.all(chosen)}, tallies(tx, ids)
     origins = defaultdict(list)
     members = select(collection_pairs, collections.c.name).join(collections).order_by(collections.c.name)
     for member in tx.all(members.where(collection_pairs.c.pair_id.in_(ids), arrived(collections))):
         origins[member.pair_id].append({"collection": member.name, "id": member.source_id})
-    return [_pair(found[each], tallies[each], origins[each]) for each in ids if each in found]
+    return [_pair(found[each], cast[each], origins[each]) for each in ids if each in found]
 
 
 def _stretches(tx: Tx, filters: Filters) -> Iterator[tuple[int, int, int]]:
@@ -93,30 +84,6 @@ def _stretches(tx: Tx, filters: Filters) -> Iterator[tuple[int, int, int]]:
         after = None
 
 
-def _pair(pair: Record, tally: Counter[str], origins: list[dict[str, Any]]) -> Pair:
-    return {
-        "id": pair.id,
-        "story_id": pair.story_id,
-        "premise": premise(pair.story, pair.told_on),
-        "hypothesis": pair.text,
-        "label": pair.label,
-        "confidence": pair.confidence,
-        "status": pair.status,
-        "settled_by": (pair.settled_by or "votes") if pair.status == "settled" else None,
-        "votes": {verdict: tally[verdict] for verdict in VERDICTS},
-        "distribution": pair.distribution and dict(zip(VERDICTS, pair.distribution, strict=True)),
-        "gold": pair.gold,
-        "gold_source": pair.gold_source,
-        "split": split_of(pair.family).value,
-        "collections": [origin["collection"] for origin in origins],
-        "source_ids": origins,
-        "source": pair.source,
-        "expected": pair.expected,
-        "modules": [step["module"] for step in pair.steps],
-        "steps": pair.steps,
-        "settings_version": pair.rules_version,
-        "created": pair.created_at.date().isoformat(),  # the hour could point to a player
-        "lestrade": pair.lestrade,
-        "lestrade_confidence": pair.lestrade_confidence,
-        "withheld": bool(pair.withheld),
-    }
+def _pair(pair: Record, tally: dict[str, int], origins: list[dict[str, Any]]) -> Pair:
+    more = ("gold", "gold_source", "lestrade_confidence")
+    return record(pair, tally, origins) | {name: getattr(pair, name) for name in more}

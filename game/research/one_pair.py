@@ -2,8 +2,9 @@
 
 from game.dataset.votes import votes
 from game.errors import NotFound
+from game.exporting.records import Pair
 from game.players.standing import standing_of
-from game.research.listing import Pair, described
+from game.research.listing import described
 from game.storage.database import Tx
 from game.storage.tables import judgments, players
 

@@ -9,7 +9,7 @@ from datetime import timedelta
 from sqlalchemy import Select, bindparam, exists, func, select
 
 from game.dataset import labels
-from game.dataset.votes import ARRIVED, VERDICTS, votes
+from game.dataset.votes import ARRIVED, SHOWN, VERDICTS, votes
 from game.players.standing import GOOD_TRUST
 from game.storage.database import Database, Record, Tx
 from game.storage.tables import collection_pairs, collections, judgments, pairs, players, stories
@@ -23,7 +23,7 @@ LONG_STORY = 200
 """Characters. A participant who has read a longer story gets its other pairs next."""
 
 # Participants get pairs of every level. The pairs of a rule that an admin has blocked are above them all.
-VISIBLE = ARRIVED & ~pairs.c.hidden & (stories.c.status == "public") & (pairs.c.level <= LEVELS[-1])
+VISIBLE = SHOWN & (pairs.c.level <= LEVELS[-1])
 
 _HELD = (
     select(func.count())

@@ -1,3 +1,6 @@
+import random
+from itertools import permutations
+
 import krippendorff
 import numpy as np
 import pytest
@@ -7,6 +10,7 @@ from statsmodels.stats.inter_rater import fleiss_kappa
 
 from benchmarks.crowds import crowd_of, invented
 from game.dataset.agreement import NOTHING_SHARED, ONE_LABEL, agreement, agreement_by_label
+from game.dataset.crowd import Crowd
 from game.dataset.outliers import _alpha_without_each, outliers, without
 from game.errors import TooLarge
 from tests.game.dataset.shared import shared_votes
@@ -105,3 +109,20 @@ def test_a_guesser_is_named_and_nobody_among_equals(votes_an_item):
 def test_free_text_for_labels_is_refused():
     with pytest.raises(TooLarge, match="1,001 different labels"):
         crowd_of([(number, "ann", f"comment {number}") for number in range(1001)])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_interval_depends_on_neither_order_nor_coding(seed):
+    rng = random.Random(seed)
+    # With seed 0 every label has the same counts.
+    label = (
+        (lambda item, worker: rng.randrange(3)) if seed else (lambda item, worker: (item + worker // 3) % 3)
+    )
+    votes = [(item, worker, label(item, worker)) for item in range(30) for worker in range(4 - item // 15)]
+    intervals = set()
+    for names in permutations("abc"):
+        rng.shuffle(votes)
+        items, workers, labels = zip(*votes, strict=True)
+        crowd = Crowd.of(items, workers, [names[each] for each in labels], more_labels=names[0] + "z")
+        intervals.add(agreement(crowd).alpha_interval)
+    assert len(intervals) == 1 and None not in intervals

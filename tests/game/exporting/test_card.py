@@ -8,6 +8,7 @@ from huggingface_hub import DatasetCard
 from markdown_it import MarkdownIt
 
 from game.exporting.baseline import hypothesis_only
+from game.storage.tables import players
 from tests.game.exporting.filling import C, E, N, step
 
 
@@ -101,7 +102,48 @@ def test_the_card_warns_of_withheld_pairs(game):
 
 
 def test_the_card_credits_every_corpus_as_the_manual_does(game):
+    game.pair()
     manual = (Path(__file__).parents[3] / "docs/resources.md").read_text(encoding="utf-8")
     table = manual.partition("| Corpus | Credit |")[2].partition("\n\n")[0].splitlines()[2:]
     credits, card = ["|".join(row.split("|")[2:4]) for row in table], game.card()
     assert credits and [credit for credit in credits if credit not in card] == []
+
+
+def test_the_card_counts_the_labels_of_each_rule(game):
+    for wanted in (2, 2, 5):
+        game.pair(votes_wanted=wanted)
+    game.pair(votes_wanted=7, settled_by="researcher")
+    card = game.card()
+    assert re.findall(r"set number of votes: at least (\d) .* \| (\d) \|", card) == [("2", "2"), ("5", "1")]
+    assert "0.98" not in card and "Workers who cast them: 3." in card
+    game.pair()
+    assert "a probability of at least 0.98 | 1 |" in game.card()
+
+
+def test_a_card_of_imported_data_says_so_and_credits_no_watson(game):
+    with game.database.write() as tx:
+        tx.update(players, game.voters[0], state="imported")
+        tx.update(players, game.voters[3], trust=0.1)
+    for label in (E, N):
+        game.pair(label, votes=[label] * 3 + [C], source="import", steps=[])
+    card = game.card()
+    assert "from files: 2 of 2." in card and "imported: 2 of 8." in card
+    assert not re.search("Watson|Lestrade|WordNet", card)
+    assert "| The exported pairs, trusted voters only | 2 | 1.000" in card
+    assert "| The exported pairs | 2 | 0.3" in card
+
+
+def test_the_researcher_names_the_dataset(game):
+    title = "Q&A: 100% {new} 🕵"
+    card = game.card("--title", title, "--author", "Doe, J.; Roe, R.", "--author", "Poe")
+    assert DatasetCard(card).data.pretty_name == title
+    assert "  author = {Doe, J. and Roe, R. and Poe},\n" in card
+    assert r"title = {Q\&A: 100\% \textbraceleft{}new\textbraceright{} 🕵}," in card
+
+
+def test_imported_texts_keep_their_licence_and_other_collections_are_not_left_out(game):
+    game.collect("news", game.pair(), licence="CC BY-NC 4.0")
+    game.collect("notes", game.pair())
+    game.pair()
+    assert [pair["licence"] for pair in game.lines()] == ["CC BY-NC 4.0", None, "CC BY 4.0"]
+    assert "Pairs kept: 1. Left out: none." in game.run("--collection", "news").stderr

@@ -84,7 +84,7 @@ def test_json_lines_carry_the_provenance(game):
     assert row["source_ids"] == [
         {"collection": "news", "id": "their-pair", "story_id": "their-story", "licence": "CC0"}
     ]
-    assert (row["collections"], row["licence"], row["created"]) == (["news"], "CC BY 4.0", "2027-03-04")
+    assert (row["collections"], row["game_licence"], row["created"]) == (["news"], "CC BY 4.0", "2027-03-04")
 
 
 def test_json_lines_and_snli_keep_odd_text(odd, load_dataset):
