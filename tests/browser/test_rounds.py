@@ -50,21 +50,38 @@ def only(database, prompt_id):
         tx.update(prompts, prompt_id, voices=1, done=False)
 
 
-def scene_of(database, sentence):
-    """Wait for the server to make it."""
+def made(database, *which):
+    """Wait for the server to make a prompt."""
     for _ in range(1200):
         with database.read() as tx:
-            if found := tx.scalar(
-                select(prompts.c.id).where(prompts.c.kind == "scene", prompts.c.sentence == sentence)
-            ):
+            if found := tx.scalar(select(prompts.c.id).where(*which)):
                 return found
         time.sleep(0.1)
-    raise TimeoutError(sentence)
+    raise TimeoutError
+
+
+def scene_of(database, sentence):
+    return made(database, prompts.c.kind == "scene", prompts.c.sentence == sentence)
 
 
 def reply_count(database):
     with database.read() as tx:
         return tx.scalar(select(func.count()).select_from(replies))
+
+
+@pytest.mark.parametrize("new_page", ["phone"], indirect=True)
+def test_a_new_game_has_a_word_of_watsons_own(detective, database):
+    only(database, made(database, prompts.c.kind == "word", prompts.c.facts["used"].as_string().is_not(None)))
+    page = detective()
+    page.goto("/rounds/word")
+    expect(page.locator("mark")).to_be_visible()
+    expect(page.locator("#log")).to_be_focused()
+    inspect(page, "real-word")
+    for _ in range(page.locator(".scale").count()):
+        page.keyboard.press("1")
+    page.get_by_label("None of these").check()
+    press(page, "Done")
+    expect(page.locator(".compared")).to_be_visible()
 
 
 def test_a_word_is_rated_by_keyboard_and_by_touch(detective, database):
@@ -97,9 +114,10 @@ def test_a_word_is_rated_by_keyboard_and_by_touch(detective, database):
     inspect(second, "word-answered")
 
 
+@pytest.mark.parametrize("new_page", ["wide"], indirect=True)
 def test_an_implication_is_answered(detective, database):
     page = detective()
-    only(database, add_implication(database, f"someone runs {page.viewport_size['width']} yards"))
+    only(database, add_implication(database))
     page.goto("/rounds/word")
     page.get_by_role("radio", name="Yes").check()
     inspect(page, "implication")
@@ -149,7 +167,7 @@ def test_a_write_in_is_confirmed_and_accepted_and_watson_deduces_it(detective, n
     assert "Someone was whistling." in [pair["hypothesis"] for pair in exported(server, story)]
 
 
-@pytest.mark.parametrize("new_page", ["wide"], indirect=True)
+@pytest.mark.parametrize("new_page", ["phone"], indirect=True)
 def test_watson_announces_a_round_offers_it_in_a_case_and_lets_it_be_skipped(detective, database):
     page = detective(points=40)
     only(database, scene_of(database, tell(page, "The tired nurse took a nap.")))

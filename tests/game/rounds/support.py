@@ -42,13 +42,13 @@ def add_word(database, sentence="🦆 Tom sat on the bank."):
         )
 
 
-def add_implication(database, gloss="someone moves fast on foot"):
+def add_implication(database):
     with database.write() as tx:
         return prompts.add(
             tx,
             "implication",
             story_id=None,
-            sentence=gloss,
+            sentence="someone moves fast on foot",
             subject="run-v",
             offered=[Choice("run.v.34", "someone travels", "wordnet")],
             facts={"sense": "run.v.01"},
