@@ -22,6 +22,8 @@ class Experience:
     """On this share of stories, all that is known against a rule or sense is set aside, to try it afresh."""
     leanings: Leanings = field(default_factory=dict)
     """How players' ratings of glosses shift the shares of a word's senses."""
+    pinned: frozenset[str] = frozenset()
+    """Rules and senses whose steps are never refused by the votes, nor held worse than the untried."""
 
     def __post_init__(self) -> None:
         if not (0 < self.usual <= 1 and 0 <= self.exploration <= 1):

@@ -105,6 +105,12 @@ def readings(word: str, resources: Resources | None = None) -> set[str]:
     return {word, *filter(None, (_look_up("forms", f"{word}.{tag}", resources) for tag in ("VB", "NNS")))}
 
 
+def base_form(word: str, resources: Resources | None = None) -> str | None:
+    """The verb of which a word is only an inflection: none for "saw", which is a verb itself."""
+    verb: str | None = _look_up("forms", f"{word}.VB", resources)
+    return None if verb == word or _look_up("words", f"{word}.v", resources) else verb
+
+
 def _keyed(key: str, resources: Resources | None) -> str:
     """The name of the sense that has a key, or ""."""
     path = (resources or Resources.at()).nltk_data / "corpora" / "wordnet" / "index.sense"

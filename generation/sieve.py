@@ -53,6 +53,8 @@ class Sieve:
         # The same votes stand behind a rule and its sense, so the worse counts, not their product.
         worst = min(known, key=known.__getitem__, default="")
         reliability = known.get(worst, learnt.usual) / learnt.usual
+        if _among(learnt.pinned, rule, group, *senses):
+            retired, reliability = [], max(1, reliability)
         if (retired or reliability < 1) and learnt.explores(doubted := (retired or [worst])[0], self._seed):
             return Ruling(1, None, doubted)
         if retired:

@@ -31,8 +31,9 @@ from generation.experience import Experience
 from generation.origins import SENSE, Origin, origin, tidy_name
 from generation.resources import Resources
 from nlp_modules.english.rules.own import check_rule
+from nlp_modules.english.rules.template import read_template
 from nlp_modules.errors import DeerstalkerError, RuleError
-from nlp_modules.language import BOOKS, OwnRules, WrittenRule
+from nlp_modules.language import BOOKS, Consequence, OwnRules, WrittenRule
 from nlp_modules.module import LEVELS, Module, broken_modules, registry
 from nlp_modules.settings import Setting, plain, settings_of
 
@@ -239,6 +240,16 @@ class Tuning(_Value):
 
 
 UNTUNED = ModuleTuning()
+
+
+def require_base_forms(rule: OwnRule, path: str = "", resources: Resources | None = None) -> None:
+    """Watson inflects a rule's verbs himself: "X opened Y" would fit nothing, and "X touches Y" misspell."""
+    written = {"when": glossary.verbs(rule.when)}
+    written |= {kind: tuple(read_template(text).verb for text in getattr(rule, kind)) for kind in Consequence}
+    for field, verbs in written.items():
+        for verb in verbs:
+            if base := glossary.base_form(verb, resources):
+                raise TuningError(path + field, f"Use the base form: “{base}”, not “{verb}”.")
 
 
 def typed_settings(module: type[Module], values: Mapping[str, Any]) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import getpass
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -30,6 +31,13 @@ class Blocked(StrEnum):
     WORD = "word"
 
 
+MOVES = {
+    "-": "Hypotheses that go because of the change",
+    "+": "Hypotheses that come because of the change",
+    "(-)": "Only reshuffled, out (-)",
+    "(+)": "Only reshuffled, in (+)",
+}
+
 Assignments = Annotated[
     list[str] | None,
     typer.Argument(metavar="NAME=VALUE...", help="Such as depth=2, synonyms.on=off or time.level=default."),
@@ -39,6 +47,9 @@ Note = Annotated[str, typer.Option(help="Why, for whoever reads the history.")]
 By = Annotated[str | None, typer.Option(metavar="ADMIN", help="The account to record as the author.")]
 BasedOn = Annotated[int | None, typer.Option(help="Refuse if a version has been added after this one.")]
 Trial = Annotated[bool, typer.Option("--trial", help="Give it only half of the new stories, to compare.")]
+Unseen = Annotated[
+    bool, typer.Option("--unseen", help="Take a rule that no stored pair has, as it is spelt.")
+]
 Entries = Annotated[list[str] | None, typer.Option(help="May be repeated.")]
 
 
@@ -56,9 +67,10 @@ def block(
     by: By = None,
     based_on: BasedOn = None,
     trial: Trial = False,
+    unseen: Unseen = False,
 ) -> None:
     """Stop Watson using a rule, sense or word, and take the stored pairs that have it out of play."""
-    apply(editing(add={f"blocked_{kind}s": names}), note, by, based_on, trial)
+    apply(editing(add={f"blocked_{kind}s": names}, unseen=names if unseen else []), note, by, based_on, trial)
 
 
 def unblock(
@@ -77,14 +89,14 @@ def import_file(
     file: Path, note: Note = "", by: By = None, based_on: BasedOn = None, trial: Trial = False
 ) -> None:
     """Replace all the settings with those of a TOML file."""
-    from game.tuning import drafts, files, history
+    from game.tuning import files, history, slips
 
     read = files.read(file)
 
     def drafting(tx: Tx) -> Version:
         if based_on is None and read.exported_at:
             history.require_undisturbed(tx, read.exported_at, author(tx, by))
-        return drafts.whole(read.tables, tx.in_force.live)
+        return slips.imported(tx, read.tables)
 
     apply(drafting, note or f"Imported {file.name}.", by, based_on, trial)
 
@@ -101,6 +113,7 @@ def preview(
     unblock_sense: Entries = None,
     unblock_word: Entries = None,
     stories: Annotated[int, typer.Option(min=1, max=500, help="How many to replay.")] = 30,
+    unseen: Unseen = False,
 ) -> None:
     """Replay stored stories under a change, and show what comes and goes. Nothing is applied."""
     from game.tuning import drafts, fields
@@ -112,6 +125,7 @@ def preview(
         set=_values(assignments or []),
         add=lists(block_rule, block_sense, block_word),
         remove=lists(unblock_rule, unblock_sense, unblock_word),
+        unseen=block_rule if unseen and block_rule else [],
     )
     show_preview(edits, file, stories)
 
@@ -120,19 +134,22 @@ def show_preview(edits: Edits, file: Path | None = None, stories: int = 30) -> N
     from tqdm import tqdm
 
     from game.errors import NotFound
-    from game.tuning import drafts, fields, files, replay
-    from game.tuning.preview import plan
+    from game.tuning import drafts, fields, files, replay, slips
+    from game.tuning.preview import LISTED, plan
 
-    moved: dict[str, Counter[replay.Known]] = {"go": Counter(), "come": Counter()}
+    moved: dict[str, Counter[replay.Known]] = {mark: Counter() for mark in MOVES}
     with opened_database() as database:
         with database.read() as tx:
             live, newest = tx.in_force.live, tx.in_force.newest
-            draft = drafts.draft(drafts.whole(files.read(file).tables, live) if file else live, edits)
+            draft = slips.edited(tx, slips.imported(tx, files.read(file).tables) if file else live, edits)
             drafts.require_playable(draft)
             planned = plan(tx, draft, stories)
         if not planned.differences:
             raise fields.Invalid("", "That is no different from the live settings. Name a change to preview.")
         tell(*(each.words for each in planned.differences))
+        for way, listed in (("leave", planned.leaving_pairs), ("return to", planned.returning_pairs)):
+            if listed:
+                tell("", f"Stored pairs that {way} play, up to {LISTED} of each standing:", *map(str, listed))
         if planned.stories:
             from generation import Watson
 
@@ -143,27 +160,30 @@ def show_preview(edits: Edits, file: Path | None = None, stories: int = 30) -> N
                     prepared = replay.prepare(tx, draft, story_id)
                 story = prepared.run(study)
                 lines = [f"A module fails under this draft. {failure}" for failure in story.failures]
-                for way, sign, each in (("go", "-", story.going), ("come", "+", story.coming)):
-                    moved[way].update(one.known for one in each)
-                    lines += (f"{sign} {one}" for one in each)
+                for direct in (True, False):
+                    for sign, each in (("-", story.going), ("+", story.coming)):
+                        mark = sign if direct else f"({sign})"
+                        moved[mark].update(one.known for one in each if one.direct == direct)
+                        lines += (f"{mark} {one}" for one in each if one.direct == direct)
                 if lines:
                     with tqdm.external_write_mode():
                         tell("", story.text, *lines)
     tell("", f"Stories replayed: {len(planned.stories)}")
     at_least = "" if planned.counted_all else ", at least"
     for label, counts in {
-        **{f"Hypotheses that {way}": counts for way, counts in moved.items()},
         f"Stored pairs that leave play{at_least}": planned.leaving,
         f"Stored pairs that return to play{at_least}": planned.returning,
+        **{MOVES[mark]: counts for mark, counts in moved.items()},
     }.items():
         kinds = ", ".join(f"{counts[known]:,} {words.lower()}" for known, words in replay.KNOWN.items())
         tell(f"{label}: {counts.total():,}" + (f" ({kinds})" if counts else ""))
     typer.echo(f"Nothing was applied. To apply it to just what you saw, give --based-on {newest}.", err=True)
 
 
-def tell(*lines: str) -> None:
+def tell(*lines: str, indent: int = 0) -> None:
+    """Never wrapped, so that a name can be copied."""
     for line in lines:
-        typer.echo(literal(line).plain)
+        typer.echo(" " * indent + literal(line).plain)
 
 
 def author(tx: Tx, by: str | None) -> Author:
@@ -209,9 +229,9 @@ def apply(drafting: Drafting, note: str, by: str | None, based_on: int | None, t
 
 
 def editing(**edits: Any) -> Drafting:
-    from game.tuning import drafts
+    from game.tuning import drafts, slips
 
-    return lambda tx: drafts.draft(tx.in_force.live, drafts.Edits(**edits))
+    return lambda tx: slips.edited(tx, tx.in_force.live, drafts.Edits(**edits))
 
 
 def _values(assignments: list[str]) -> dict[str, Any]:
@@ -225,10 +245,22 @@ def _values(assignments: list[str]) -> dict[str, Any]:
             raise typer.BadParameter(f"Write {assignment!r} as NAME=VALUE, such as depth=2.")
         spellings = (f"game.{typed}", f"modules.{typed}", f"modules.{typed.replace('.', '.settings.', 1)}")
         name = next((name for name in spellings if name in known), typed)
+        kind = known[name].kind if name in known else None
+        if name in fields.LISTS:
+            raise fields.Invalid(name, f"`set` would replace the whole list. {_instead(name)}")
         if text == "default":
             values[name] = None
-        elif name in fields.LISTS or (name in known and known[name].kind == "words"):
+        elif kind == "float":
+            values[name] = re.sub(r"^(\d*),(\d\d?)$|^(0),(\d+)$", r"\1\3.\2\4", text)  # but 1,000 is unclear
+        elif kind == "words":
             values[name] = [word.strip() for word in text.split(",") if word.strip()]
         else:
             values[name] = text
     return values
+
+
+def _instead(name: str) -> str:
+    if not name.startswith("blocked_"):
+        return "Write rules at /admin/rules, or in a file for `deerstalker modules import`."
+    kind = name.removeprefix("blocked_").removesuffix("s")
+    return f"Use `deerstalker modules block {kind} NAME` or `unblock`; in a preview, --block-{kind}."

@@ -7,9 +7,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
-from rich import box
 from rich.console import Console
-from rich.table import Table
 
 from game.cli.opening import opened_database
 from game.cli.story_runs import Format, FormatOption, literal
@@ -19,7 +17,9 @@ if TYPE_CHECKING:
     from game.feedback.shares import Share
     from game.storage.database import Database
 
-Name = Annotated[str, typer.Argument(help="As `stats` prints it, in quotes.", show_default=False)]
+Name = Annotated[
+    str, typer.Argument(help="As `stats` prints it, or a group of rules; in quotes.", show_default=False)
+]
 Version = Annotated[
     int | None, typer.Option(min=0, max=2**31 - 1, help="Only pairs made by this version of the settings.")
 ]
@@ -42,15 +42,22 @@ def stats(
         found = ranking(tx, kind, search=search, version=version, order=order, size=top)
     rows = (
         (
-            entry.name if entry.state in (None, "in use") else f"{entry.name} [{entry.state}]",
             _share(entry.shares.agreed),
             _share(entry.shares.nonsense),
             f"{entry.shares.shown:,}",
             f"{entry.shares.judged:,}",
+            ", ".join(filter(None, (entry.state != "in use" and entry.state, entry.blocked and "blocked"))),
+            entry.name,
         )
         for entry in found.entries
     )
-    _print(output, found.entries, found.total, (kind.title(), "Agreed", "Nonsense", "Shown", "Judged"), rows)
+    _print(
+        output,
+        found.entries,
+        found.total,
+        ("Agreed", "Nonsense", "Shown", "Judged", "State", kind.title()),
+        rows,
+    )
 
 
 def examples(name: Name, version: Version = None, top: Top = 10, output: FormatOption = Format.TABLE) -> None:
@@ -61,7 +68,7 @@ def examples(name: Name, version: Version = None, top: Top = 10, output: FormatO
         found, total = statistics.examples(tx, named(name), version=version, size=top)
     if output is Format.JSONL or not found:
         return _print(Format.JSONL, found, total)
-    console = Console()
+    console = Console(soft_wrap=True)
     for example in found:
         said = ", ".join(f"{verdict} ×{votes}" for verdict, votes in example.votes.items() if votes)
         console.print(literal(example.premise, "dim"), literal(example.hypothesis, "bold"), sep="\n")
@@ -72,9 +79,7 @@ def examples(name: Name, version: Version = None, top: Top = 10, output: FormatO
 
 
 def retired(
-    show: Annotated[
-        Shelf, typer.Option(help="Or what is near retiring, came back or is pinned.")
-    ] = "retired",
+    show: Annotated[Shelf, typer.Option(help="Or what is doubted, came back or is pinned.")] = "retired",
     top: Top = 1000,
     output: FormatOption = Format.TABLE,
 ) -> None:
@@ -83,8 +88,8 @@ def retired(
 
     with _up_to_date() as database, database.read() as tx:
         found = shelf(tx, show, size=top)
-    rows = ((entry.name, entry.why, str(entry.retired_at or "")[:10]) for entry in found.entries)
-    _print(output, found.entries, found.total, ("Rule or sense", "Why", "Retired"), rows)
+    rows = ((str(entry.retired_at or "")[:10], entry.why, entry.name) for entry in found.entries)
+    _print(output, found.entries, found.total, ("Retired", "Why", "Rule or sense"), rows)
 
 
 def pin(name: Name, by: By = None) -> None:
@@ -147,12 +152,11 @@ def _print(
         for one in found:
             typer.echo(json.dumps(asdict(one), ensure_ascii=False, default=lambda time: time.isoformat()))
     elif found:
-        table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
-        for head in heads:
-            table.add_column(head, overflow="fold")
-        for row in rows:
-            table.add_row(*map(literal, row))
-        Console().print(table)
+        # The name comes last and is never wrapped, so that it can be copied.
+        lines = [[literal(cell).plain for cell in row] for row in (heads, *rows)]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        for line in lines:
+            typer.echo("  ".join(map(str.ljust, line, widths)).rstrip())
     _tell(len(found), total)
 
 

@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
 
+from game.cli.changes import tell
 from game.cli.opening import opened_database
 from game.cli.story_runs import literal
 from game.reports.names import Name, WordsFirst
@@ -35,7 +36,10 @@ def health(output: Output = "table") -> None:
     if output == "json":
         return _json({"attention": now, "mishaps": week, "health": figures, "as_of": tx.now})
     _table(("Health", ""), _figures(figures, week))
-    _table(("Wants attention", ""), _wants(now, week))
+    tell("Wants attention")
+    for name, words in _wants(now, week):  # not a table, which would break a rule's name
+        tell(name)
+        tell(words, indent=2)
     return _table(
         ("Story", "Yielded nothing"),
         ((one.story_id or "refused", one.story or one.message) for one in week.barren.incidents),
@@ -107,11 +111,14 @@ def _wants(now: "Attention", week: "Mishaps") -> Iterable[tuple[str, str]]:
 
     trial = f", and version {now.trial_version} is on trial" if now.trial_version else ""
     yield "Settings", f"Version {now.live_version} is live{trial}."
+    if not now.any_judged:
+        yield "Rules", "Too few trusted votes to tell which are poor."
     for entry in now.worst_rules:
         agreed, judged = entry.shares.agreed, entry.shares.judged
         yield (
             entry.name,
-            f"Agreed in {Rate(judged, 0, agreed.share, agreed.low, agreed.high)} of {judged:,} pairs.",
+            f"Agreed in {Rate(judged, 0, agreed.share, agreed.low, agreed.high)} of {judged:,} pairs."
+            + (" It is pinned." if entry.state == "pinned" else ""),
         )
     yield from ((entry.name, f"Retired. {entry.why}") for entry in now.just_retired)
     if now.stories_to_moderate or now.pairs_to_moderate:

@@ -77,7 +77,8 @@ def export(
 @trial.callback(invoke_without_command=True)
 def compare(
     context: typer.Context,
-    version: Annotated[int | None, typer.Option(min=2, help="Any version, beside the one before it.")] = None,
+    version: Annotated[int | None, typer.Option(min=2, help="Any version, beside an earlier one.")] = None,
+    against: Annotated[int | None, typer.Option(min=1, help="The version to compare it with.")] = None,
     output: FormatOption = Format.TABLE,
 ) -> None:
     """Compare the two versions that run side by side. `--trial` on set, block or import begins a trial."""
@@ -90,7 +91,7 @@ def compare(
         tried = tx.in_force.rival if version is None else history.get(tx, version)
         if tried is None:
             raise Conflict("No version is on trial. Begin with --trial on set, block or import.")
-        found = outcome(tx, tried.number)
+        found = outcome(tx, tried.number, against)
     if output is Format.JSONL:
         typer.echo(json.dumps(asdict(found)))
         return
@@ -101,8 +102,9 @@ def compare(
             for name, one in measures.items()
             if one.share is not None
         )
-        judged = f"{side.judged_stories:,} of {side.stories:,} stories judged"
-        tell(f"Version {side.version}: {judged}{''.join(said)}")
+        judged = f"{side.judged_stories:,} of {side.stories:,} stories judged (near copies count once)"
+        alike = f" (with the identical {', '.join(map(str, side.alike))})" if side.alike else ""
+        tell(f"Version {side.version}{alike}: {judged}{''.join(said)}")
     if found.agreed:
         tell(f"Difference: agreed {found.agreed}; nonsense {found.nonsense}")
     tell(found.words)

@@ -5,9 +5,7 @@ import sys
 from typing import Annotated, Any
 
 import typer
-from rich import box
 from rich.console import Console
-from rich.table import Table
 
 from game.cli.opening import opened_database
 from game.cli.story_runs import Format, FormatOption, TextArgument, literal
@@ -19,6 +17,7 @@ def workbench(
     level: Annotated[int, typer.Option(min=1, max=5, help="As told by a player of this rank.")] = 5,
     module: Annotated[str, typer.Option(help="Only candidates with a step by this module.")] = "",
     outcome: Annotated[str, typer.Option(help="Only those kept, dropped, blocked_rule, misfit...")] = "",
+    search: Annotated[str, typer.Option(help="Only those with this in their text, rules or senses.")] = "",
     output: FormatOption = Format.TABLE,
 ) -> None:
     """Show how a story is read, and why each candidate is kept or dropped under the live settings."""
@@ -34,7 +33,14 @@ def workbench(
         raise typer.BadParameter(f"Choose from: {', '.join(known)}.", param_hint="--outcome")
     try:
         wish = bench.Wish.model_validate(
-            {"text": text or "", "story": story, "level": level, "module": module, "outcome": outcome}
+            {
+                "text": text or "",
+                "story": story,
+                "level": level,
+                "module": module,
+                "outcome": outcome,
+                "search": search,
+            }
         )
     except ValidationError as error:
         raise TuningError.of(error) from None
@@ -48,7 +54,7 @@ def workbench(
 
 
 def _draw(record: dict[str, Any]) -> None:
-    console, text = Console(), record["text"]
+    console, text = Console(soft_wrap=True), record["text"]  # so that a name can be copied
 
     def said(span: dict[str, int] | None) -> str:
         return text[span["start"] : span["end"]] if span else "?"
@@ -66,20 +72,21 @@ def _draw(record: dict[str, Any]) -> None:
     for failure in record["failures"]:
         console.print(literal(f"The module {failure['module']} was skipped: {failure['error']}", "red"))
 
-    table = Table(box=box.SIMPLE_HEAD, show_lines=True)
-    for heading in ("Candidate", "Chain", "Scores", "Outcome"):
-        table.add_column(heading, overflow="fold")
     for one in record["candidates"]:
-        chain = (" ".join([step["origin"]["rule"], *step["origin"]["senses"]]) for step in one["steps"])
         scores = (
             f"{name} {one['scores'][name]:.2f}"
             for name in ("kenlm", "merit", "worth")
             if one["scores"][name] is not None
         )
-        table.add_row(
-            literal(f"{one['text']} ({one['expected'] or 'no label'})"),
-            literal(" → ".join(chain)),
-            "\n".join(scores),
-            literal(f"{one['outcome']}: {one['why']}", "green" if one["outcome"] == "kept" else ""),
-        )
-    console.print(table if record["candidates"] else "No candidate.")
+        console.print()
+        console.print(literal(f"{one['text']} ({one['expected'] or 'no label'})", "bold"))
+        outcome = literal(f"{one['outcome']}: {one['why']}", "green" if one["outcome"] == "kept" else "")
+        console.print(" ", outcome, literal(", ".join(scores), "dim"))
+        for step in one["steps"]:
+            console.print(
+                " ",
+                literal(step["origin"]["rule"]),
+                *(literal(f"[{name}]", "dim") for name in step["origin"]["senses"]),
+            )
+    if not record["candidates"]:
+        console.print("No candidate.")

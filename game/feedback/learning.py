@@ -14,8 +14,6 @@ from game.feedback.tables import EVERY_VERSION, lessons, parts, sittings, totals
 from game.storage.database import Database, Record, Tx
 from generation.experience import Experience
 
-PINNED = 0.98
-"""The reliability of what an admin vouches for."""
 UNTRIED = 0.85
 """The reliability of a rule that nobody has judged."""
 USUAL, KEENNESS = 0.75, 3
@@ -63,10 +61,10 @@ def learn(database: Database) -> None:
 
     with database.read() as tx:
         begun, basis = (tx.first(_SITTING), rulings.latest(tx)), _basis(tx)
-        testimony = gather(tx)
+        testimony, pinned = gather(tx), rulings.pinned(tx)
         ids = {Part(row.kind, row.name): row.id for row in tx.all(select(parts))}
         before = {row.part_id: row for row in tx.all(select(lessons))}
-    drawn = draw(testimony) if testimony else {}
+    drawn = draw(testimony, pinned) if testimony else {}
     rows = [
         _row(ids[part], asdict(lesson), before.get(ids[part]), tx.now)
         for part, lesson in drawn.items()
@@ -98,15 +96,15 @@ def _read(tx: Tx) -> Experience:
     rows = tx.all(select(parts.c.kind, parts.c.name, lessons.c.reliability, lessons.c.rejected).join(lessons))
     known: dict[str, dict[str, float]] = {"rule": {}, "sense": {}}
     retired: dict[str, set[str]] = {"rule": set(), "sense": set()}
-    for kind, name, reliability, rejected in [
-        *rows,
-        *((*part, PINNED, False) for part in rulings.pinned(tx)),
-    ]:
+    for kind, name, reliability, rejected in rows:
         known[kind][name] = _weight(reliability)
         if rejected:
             retired[kind].add(name)
     rules, senses = frozenset(retired["rule"]), frozenset(retired["sense"])
-    return Experience(known["rule"], known["sense"], rules, senses, usual=USUAL, leanings=ratings.current(tx))
+    pinned = frozenset(part.name for part in rulings.pinned(tx))
+    return Experience(
+        known["rule"], known["sense"], rules, senses, usual=USUAL, leanings=ratings.current(tx), pinned=pinned
+    )
 
 
 def _weight(reliability: float) -> float:

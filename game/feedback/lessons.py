@@ -1,7 +1,7 @@
 """From the votes to a lesson on each rule and sense: how reliable it is, and whether it must retire."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -29,7 +29,7 @@ class Lesson:
     """Of the `pairs` heard, how many were `rejected`, on how many `stories`, by how many `addresses`."""
 
 
-def draw(testimony: Testimony) -> dict[Part, Lesson]:
+def draw(testimony: Testimony, pinned: Set[Part] = frozenset()) -> dict[Part, Lesson]:
     """A swap and its sense stand on the same votes and would share the blame, so each is tried by itself."""
     of_rules = _try(testimony, senses=False)
     found = _try(testimony, senses=True) | of_rules
@@ -38,6 +38,9 @@ def draw(testimony: Testimony) -> dict[Part, Lesson]:
         for sense in senses if of_rules[rule].reliability > ACCEPTED else ():
             if found[sense].reliability < of_rules[rule].reliability:
                 found[sense] = replace(of_rules[rule], grounds=found[sense].grounds)
+    # A pin changes no figure. A pinned sense keeps its rules in use, too.
+    spared = {rule for rule, *senses in testimony.made_with if not pinned.isdisjoint(senses)}
+    found |= {part: replace(found[part], rejected=False) for part in found.keys() & {*spared, *pinned}}
     return {part: lesson for part, lesson in found.items() if part.kind != "aside"}
 
 

@@ -38,4 +38,4 @@ def named(typed: str) -> Part:
     name = tidy_name(typed)
     if SENSE.fullmatch(name.lower()):
         return Part("sense", name.lower())
-    return Part("rule" if "/" in name else "chain" if " > " in name else "module", name)
+    return Part("rule" if "/" in name else "chain" if ">" in name else "module", name)

@@ -1,4 +1,4 @@
-"""What has retired and why, what is near it, what came back and what is pinned."""
+"""What has retired and why, what is doubted, what came back and what is pinned."""
 
 from typing import get_args
 
@@ -20,15 +20,19 @@ def shelf(tx: Tx, which: Shelf, *, page: int = 1, size: int = PAGE) -> Listing:
 
 
 def _on(tx: Tx, which: Shelf) -> ColumnElement[bool]:
+    pins = rulings.pinned(tx)
+    of_kinds = (
+        (parts.c.kind == kind) & parts.c.name.in_([pin.name for pin in pins if pin.kind == kind])
+        for kind in {pin.kind for pin in pins}
+    )
+    pinned = or_(false(), *of_kinds)
     if which == "pinned":
-        pins = rulings.pinned(tx)
-        of_kinds = (
-            (parts.c.kind == kind) & parts.c.name.in_([pin.name for pin in pins if pin.kind == kind])
-            for kind in {pin.kind for pin in pins}
-        )
-        return or_(false(), *of_kinds)
-    return {
-        "retired": lessons.c.rejected.is_(True),
-        "doubted": ~lessons.c.rejected & (lessons.c.doubt >= NEAR),
-        "returned": ~lessons.c.rejected & (lessons.c.doubt < NEAR) & lessons.c.rejected_at.is_not(None),
-    }[which]
+        return pinned
+    return (
+        ~pinned
+        & {
+            "retired": lessons.c.rejected.is_(True),
+            "doubted": ~lessons.c.rejected & (lessons.c.doubt >= NEAR),
+            "returned": ~lessons.c.rejected & (lessons.c.doubt < NEAR) & lessons.c.rejected_at.is_not(None),
+        }[which]
+    )

@@ -13,6 +13,7 @@ from game.players.roles import Role
 from game.storage.database import Tx
 from game.web.context import Body, Id, game_of, reading, writing
 from game.web.pages import render
+from game.workbench import rule_book
 from generation import glossary
 
 router = APIRouter()
@@ -31,7 +32,7 @@ class Asked(BaseModel):
 
 
 class AskedOne(BaseModel):
-    kind: Kind
+    kind: Kind = "rule"
     name: Name
     version: Version = None
     page: Page = 1
@@ -61,6 +62,7 @@ def statistics_page(request: Request, asked: Annotated[Asked, Query()]) -> Respo
 def examples_page(request: Request, asked: Annotated[AskedOne, Query()]) -> Response:
     with reading(request, Role.ADMIN) as (tx, player):
         found = _one(request, tx, asked)
+        found["editable"] = rule_book.editable(tx.in_force.live.tuning, found["entry"].name)
     return render(request, "feedback/examples.html", player, asked=asked, size=statistics.EXAMPLES, **found)
 
 
@@ -130,12 +132,14 @@ def _words(request: Request, tx: Tx) -> dict[str, Any]:
 def _one(request: Request, tx: Tx, asked: AskedOne) -> dict[str, Any]:
     part = Part(asked.kind, asked.name)
     examples, total = statistics.examples(tx, part, version=asked.version, page=asked.page)
+    entry = statistics.entry(tx, part)
     if asked.kind == "sense":
-        description = glossary.describe_sense(part.name, game_of(request).resources)
+        description = glossary.describe_sense(entry.name, game_of(request).resources)
     else:
-        description = glossary.describe_rule(part.name)
+        description = glossary.describe_rule(entry.name, tx.in_force.live.tuning.own_rules)
     return {
-        "entry": statistics.entry(tx, part),
+        "entry": entry,
+        "members": statistics.rules_in(tx, part),
         "description": description,
         "versions": statistics.by_version(tx, part),
         "examples": examples,

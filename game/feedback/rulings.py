@@ -1,7 +1,7 @@
 """An admin overrules the votes on a rule or sense.
 
-A *pinned* one never retires. A *restored* one starts afresh: the pairs made so far no longer count
-against it, but new ones may retire it again.
+A *pinned* one keeps its figures, but never retires or falls below the untried. A *restored* one starts
+afresh: the pairs made so far no longer count against it, but new ones may retire it again.
 """
 
 from collections.abc import Sequence
@@ -9,9 +9,10 @@ from typing import Literal
 
 from sqlalchemy import func, select
 
-from game.errors import Conflict, NotFound
+from game.errors import Conflict
+from game.feedback import naming
 from game.feedback.parts import Part
-from game.feedback.tables import lessons, parts, rulings
+from game.feedback.tables import lessons, rulings
 from game.storage.database import Record, Tx
 from game.storage.tables import pairs, players
 
@@ -20,28 +21,30 @@ HISTORY = 100
 
 
 def rule(tx: Tx, part: Part, action: Action, author: Record | None) -> None:
-    """`author` is None at the command line, unless an admin is named there."""
-    if action != "restore" and (part in pinned(tx)) == (action == "pin"):
-        if action == "unpin":
-            raise Conflict(f"The {part.kind} {part.name!r} is not pinned.")
-        return
-    if action != "unpin":  # a pin outlives the stories that the part was used in
-        tx.run(lessons.delete().where(lessons.c.part_id == require(tx, part)))
-    tx.insert(
-        rulings,
-        **part._asdict(),
-        action=action,
-        author_id=author.id if author else None,
-        last_pair=tx.scalar(select(func.max(pairs.c.id))) or 0,
-        created_at=tx.now,
-    )
-
-
-def require(tx: Tx, part: Part) -> int:
-    found = tx.scalar(select(parts.c.id).where(parts.c.kind == part.kind, parts.c.name == part.name))
-    if found is None:
-        raise NotFound(f"No stored hypothesis was made with the {part.kind} {part.name!r}.")
-    return int(found)
+    """On each rule, if `part` is a group. `author` is None at the command line, unless one is named there."""
+    pins = pinned(tx)
+    # A pin outlives the stories that the part was used in.
+    ids = {part.name: 0} if action == "unpin" and part in pins else naming.members(tx, part)
+    if action != "restore":
+        ids = {name: key for name, key in ids.items() if (Part(part.kind, name) in pins) != (action == "pin")}
+    if action == "unpin" and not ids:
+        raise Conflict(f"The {part.kind} {part.name!r} is not pinned.")
+    own = lessons.c.part_id.in_(ids.values())
+    if action == "restore":
+        tx.run(lessons.delete().where(own))
+    elif action == "pin":
+        tx.run(lessons.update().where(own).values(rejected=False, rejected_at=None))
+    last_pair = tx.scalar(select(func.max(pairs.c.id))) or 0
+    for name in ids:
+        tx.insert(
+            rulings,
+            kind=part.kind,
+            name=name,
+            action=action,
+            author_id=author.id if author else None,
+            last_pair=last_pair,
+            created_at=tx.now,
+        )
 
 
 def pinned(tx: Tx) -> set[Part]:
@@ -50,11 +53,10 @@ def pinned(tx: Tx) -> set[Part]:
     return {part for part, action in latest.items() if action == "pin"}
 
 
-def set_aside(tx: Tx) -> dict[Part, float]:
-    """For each part that was ruled on, the last pair that does not count against it."""
+def set_aside(tx: Tx) -> dict[Part, int]:
+    """For each part that was restored, the last pair that does not count against it."""
     restored = tx.all(select(rulings).where(rulings.c.action == "restore").order_by(rulings.c.id))
-    last: dict[Part, float] = {Part(row.kind, row.name): row.last_pair for row in restored}
-    return last | dict.fromkeys(pinned(tx), float("inf"))
+    return {Part(row.kind, row.name): row.last_pair for row in restored}
 
 
 def latest(tx: Tx) -> int:

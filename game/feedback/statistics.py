@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import Select, case, desc, func, select
 
 from game.dataset import premises
 from game.dataset.votes import VERDICTS, votes
-from game.feedback import rulings
+from game.errors import NotFound
+from game.feedback import naming, rulings
 from game.feedback.parts import Kind, Order, Part, suspects_of
 from game.feedback.shares import TRUSTED, Shares
-from game.feedback.tables import EVERY_VERSION, evidence, lessons, parts, totals, uses
+from game.feedback.tables import COUNTS, EVERY_VERSION, evidence, lessons, parts, totals, uses
 from game.storage.database import Record, Tx
 from game.storage.tables import judgments, pairs, stories
 
@@ -22,12 +23,15 @@ EXAMPLES = 20
 MOST_EXAMPLES = 2000
 """Examples are taken from so many of a part's latest pairs."""
 NEAR = 0.5
-"""The doubt from which a rule or sense is near to retiring."""
+"""The doubt from which a rule or sense is doubted."""
+LEAST_PAIRS = 3
+"""With fewer judged, a part's failings weigh a tenth in the order, for they may be one player's opinion."""
 
 State = Literal["in use", "doubted", "retired", "returned", "pinned"]
+_WEIGHT = case((totals.c.judged >= LEAST_PAIRS, 1.0), else_=0.1)
 _ORDERS: dict[Order, Any] = {
-    "agreed": totals.c.agreed_at_most,
-    "nonsense": totals.c.nonsense_at_least.desc(),
+    "agreed": ((1 - totals.c.agreed_at_most) * _WEIGHT).desc(),
+    "nonsense": (totals.c.nonsense_at_least * _WEIGHT).desc(),
     "shown": totals.c.shown.desc(),
 }
 _LESSON = ("reliability", "doubt", "grounds", "rejected", "rejected_at")
@@ -46,6 +50,8 @@ class Entry:
     retired_at: datetime | None
     why: str
     """The grounds in words."""
+    blocked: str | None
+    """The entry of the live settings that blocks it: its own name, or its group's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,21 +85,37 @@ def ranking(
     size: int = PAGE,
 ) -> Listing:
     """Worst first means by the upper bound of agreement, which one unlucky vote leaves high."""
+    _require_version(tx, version)
     found = (parts.c.name.icontains(word, autoescape=True) for word in search.split())
     chosen = entries(version).where(parts.c.kind == kind, *found)
     return listing(tx, chosen.order_by(_ORDERS[order], totals.c.judged.desc(), parts.c.name), page, size)
 
 
 def entry(tx: Tx, part: Part) -> Entry:
-    return listing(tx, entries().where(parts.c.id == rulings.require(tx, part))).entries[0]
+    """Of a part, or of a group of rules, which has figures but no lesson of its own."""
+    members = naming.members(tx, part)
+    if not _is_group(part, members):
+        return listing(tx, entries().where(parts.c.id.in_(members.values()))).entries[0]
+    name = naming.group_of(min(members))
+    shares = Shares.of(tx.one(_summed(members)))
+    return Entry(part.kind, name, shares, None, None, None, None, None, "", _block(tx, name))
+
+
+def rules_in(tx: Tx, part: Part) -> list[Entry]:
+    """Those of a group, worst first; none for any other part."""
+    members = naming.members(tx, part)
+    own = entries().where(parts.c.id.in_(members.values())).order_by(_ORDERS["agreed"], parts.c.name)
+    return listing(tx, own).entries if _is_group(part, members) else []
 
 
 def by_version(tx: Tx, part: Part) -> dict[int, Shares]:
     """Latest first."""
-    own = select(totals).where(
-        totals.c.part_id == rulings.require(tx, part), totals.c.version != EVERY_VERSION
-    )
-    return {row.version: Shares.of(row) for row in tx.all(own.order_by(totals.c.version.desc()).limit(PAGE))}
+    members = naming.members(tx, part)
+    if len(members) > 1:
+        own = _summed(members).add_columns(evidence.c.version).group_by(evidence.c.version)
+    else:
+        own = select(totals).where(totals.c.part_id.in_(members.values()), totals.c.version != EVERY_VERSION)
+    return {row.version: Shares.of(row) for row in tx.all(own.order_by(desc("version")).limit(PAGE))}
 
 
 def versions(tx: Tx) -> Sequence[int]:
@@ -107,7 +129,8 @@ def examples(
     tx: Tx, part: Part, *, version: int | None = None, page: int = 1, size: int = EXAMPLES
 ) -> tuple[list[Example], int]:
     """A page of a part's pairs, the most rejected first, and how many there are to page through."""
-    own = select(evidence).join(uses).where(uses.c.part_id == rulings.require(tx, part))
+    _require_version(tx, version)
+    own = select(evidence).join(uses).where(uses.c.part_id.in_(naming.members(tx, part).values()))
     if version is not None:
         own = own.where(evidence.c.version == version)
     latest = own.order_by(uses.c.evidence_id.desc()).limit(MOST_EXAMPLES).subquery()
@@ -116,6 +139,7 @@ def examples(
         .where(latest.c.pair_id.is_not(None))
         .order_by(latest.c.judged.desc(), latest.c.agreed, latest.c.votes.desc(), latest.c.id.desc())
     )
+    ids = list(dict.fromkeys(ids))  # a pair may have two of a group's rules
     wanted = ids[(page - 1) * size : page * size]
     told = select(pairs, stories.c.text.label("story"), premises.TOLD_ON).join(stories)
     rows = {row.id: row for row in tx.all(told.where(pairs.c.id.in_(wanted)))}
@@ -144,14 +168,42 @@ def listing(tx: Tx, chosen: Select[Any], page: int = 1, size: int = PAGE) -> Lis
     pinned = rulings.pinned(tx)
     rows = tx.all(chosen.offset((page - 1) * size).limit(size))
     total = tx.scalar(select(func.count()).select_from(chosen.order_by(None).subquery()))
-    return Listing([_entry(row, Part(row.kind, row.name) in pinned) for row in rows], total)
+    return Listing(
+        [_entry(row, Part(row.kind, row.name) in pinned, _block(tx, row.name)) for row in rows], total
+    )
 
 
-def _entry(row: Record, pinned: bool) -> Entry:
+def _require_version(tx: Tx, version: int | None) -> None:
+    if version is not None and version > tx.in_force.newest:
+        raise NotFound(f"There is no version {version}; the newest is {tx.in_force.newest}.")
+
+
+def _is_group(part: Part, members: dict[str, int]) -> bool:
+    return naming.squeezed(part.name) != naming.squeezed(min(members))
+
+
+def _summed(members: dict[str, int]) -> Select[Any]:
+    """A pair with two of a group's rules counts once, so their totals cannot be added."""
+    sums = (func.sum(evidence.c[name]).label(name) for name in COUNTS)
+    using = select(uses.c.evidence_id).where(uses.c.part_id.in_(members.values()))
+    return select(func.count().label("pairs"), *sums).where(evidence.c.id.in_(using))
+
+
+def _block(tx: Tx, name: str) -> str | None:
+    return next((one for one in (name, naming.group_of(name)) if one in tx.in_force.live.blocked), None)
+
+
+def _entry(row: Record, pinned: bool, blocked: str | None) -> Entry:
     state = "pinned" if pinned else _state(row) if row.kind in ("rule", "sense") else None
     lesson = (row.reliability, row.doubt, row.grounds, row.rejected_at)
     return Entry(
-        row.kind, row.name, Shares.of(row), state, *lesson, _why(**row.grounds) if row.grounds else ""
+        row.kind,
+        row.name,
+        Shares.of(row),
+        state,
+        *lesson,
+        _why(**row.grounds) if row.grounds else "",
+        blocked,
     )
 
 

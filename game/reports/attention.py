@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from game.feedback import retirement, statistics
-from game.feedback.statistics import Entry
+from game.feedback.statistics import LEAST_PAIRS, Entry
 from game.feedback.tables import lessons, parts, totals
 from game.moderation import queue
 from game.reports.health import WEEK
@@ -14,8 +14,9 @@ from nlp_modules.module import broken_modules
 
 POOR = 0.7
 """A rule wants attention when even the hopeful end of its agreement is below this."""
-LEAST_PAIRS = 3
 LOOKED_AT = 500
+
+_JUDGED = (parts.c.kind == "rule", totals.c.judged >= LEAST_PAIRS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,8 @@ class Attention:
     broken_plugins: dict[str, str]
     live_version: int
     trial_version: int | None
+    any_judged: bool
+    """Whether any rule has the judged pairs that it takes to be called poor."""
 
 
 def attention(tx: Tx) -> Attention:
@@ -40,22 +43,19 @@ def attention(tx: Tx) -> Attention:
         broken_modules(),
         tx.in_force.live.number,
         tx.in_force.rival.number if tx.in_force.rival else None,
+        tx.first(statistics.entries().where(*_JUDGED).limit(1)) is not None,
     )
 
 
 def _worst_rules(tx: Tx) -> list[Entry]:
-    """Those that players still meet, and that no admin has pinned."""
-    live = tx.in_force.live
-
-    def in_use(name: str) -> bool:
-        module, group = glossary.split(name)
-        return live.tuning.of(module).on and live.blocked.isdisjoint((name, f"{module}/{group}"))
-
+    """Those that players still meet, pinned or not."""
+    tuning = tx.in_force.live.tuning
     poor = statistics.entries().where(
-        parts.c.kind == "rule",
-        totals.c.judged >= LEAST_PAIRS,
+        *_JUDGED,
         totals.c.agreed_at_most < POOR,
         lessons.c.rejected.is_not(True),
     )
     found = statistics.listing(tx, poor.order_by(totals.c.agreed_at_most, parts.c.name), size=LOOKED_AT)
-    return [entry for entry in found.entries if entry.state != "pinned" and in_use(entry.name)][:FEW]
+    return [one for one in found.entries if not one.blocked and tuning.of(glossary.split(one.name)[0]).on][
+        :FEW
+    ]

@@ -9,13 +9,14 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
+from game.feedback.naming import squeezed
 from game.tuning import fields
-from game.tuning.fields import LISTS, OWN_RULES, Invalid
+from game.tuning.fields import BLOCKS, LISTS, OWN_RULES, Invalid
 from game.tuning.rules import Rules
 from game.tuning.version import DEFAULTS, GAME, Version
 from generation import glossary
 from generation.origins import tidy_name
-from generation.tuning import Tuning, TuningError
+from generation.tuning import Tuning, TuningError, require_base_forms
 from nlp_modules.language import BOOKS
 from nlp_modules.module import LEVELS, registry
 
@@ -37,9 +38,11 @@ class Edits(BaseModel):
     set: dict[str, Any] = {}
     """Values by their dotted names. None is the default."""
     add: dict[str, list[Any]] = {}
-    """Entries for the lists. An own rule takes the place of any with its name."""
+    """Entries for the lists. To edit a rule, add it and remove its name."""
     remove: dict[str, list[str]] = {}
     """An own rule is named as "verb_frames/its name"."""
+    unseen: list[str] = []
+    """Rules to block just as they are spelt, though no stored pair has them."""
 
 
 def draft(base: Version, edits: Edits) -> Version:
@@ -99,16 +102,31 @@ def _checked(values: dict[str, Any], base: Version) -> Version:
     ]
     tables = fields.nested(values | {"blocked_rules": [name for name in blocks if name not in orphans]})
     game = _game(tables.pop(GAME, {}))
-    try:
-        tuning = Tuning.read(tables)
-    except TuningError as error:
-        raise Invalid(error.field, error.cause) from None
+    tuning = _tuning(tables, base)
     checked = fields.flat(tuning.model_dump(mode="json", exclude_defaults=True) | {GAME: game}) | aside
     if tuning.mix != DEFAULTS.tuning.mix:  # the shares add up only together, whatever the defaults become
         checked |= fields.flat({"mix": tuning.mix.model_dump()})
     if orphans:
         checked["blocked_rules"] = sorted([*tuning.blocked_rules, *orphans])
     return Version(UNNUMBERED, fields.nested(checked))
+
+
+def _tuning(tables: dict[str, Any], base: Version) -> Tuning:
+    """A refusal names a list and its entry, not the entry's place, which the admin never sees."""
+    # Watson keeps them in this order, and an error gives a place in it.
+    rules = sorted(tables.get(OWN_RULES, ()), key=lambda rule: _key(OWN_RULES, rule))
+    try:
+        tuning = Tuning.read(tables | {OWN_RULES: rules})
+        for place, rule in enumerate(tuning.own_rules):
+            if rule != base.own_rules.get((rule.module, rule.name)):
+                require_base_forms(rule, f"{OWN_RULES}.{place}.")
+    except TuningError as error:
+        name, *path = error.field.split(".")
+        if name == OWN_RULES and path:
+            where = ", ".join([_key(name, rules[int(path[0])])[:100], *path[1:2]])
+            raise Invalid(name, f"In {where}: {error.cause}") from None
+        raise Invalid(name if name in BLOCKS.values() else error.field, error.cause) from None
+    return tuning
 
 
 def _game(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -151,4 +169,4 @@ def _listed(name: str, value: Any) -> list[Any]:
 def _key(name: str, entry: Any) -> str:
     """The same for two entries of a list that mean the same."""
     text = tidy_name(rule_name(entry) if isinstance(entry, Mapping) else str(entry))
-    return text if name in ("blocked_rules", OWN_RULES) else text.lower()
+    return squeezed(text) if name == "blocked_rules" else text if name == OWN_RULES else text.lower()

@@ -49,7 +49,7 @@ class Overtaken(Conflict):
             f"({'; '.join(each.words for each in entry.differences[:5]) or entry.note})"
             for entry in since
         )
-        super().__init__(f"Nothing was applied, because the settings changed meanwhile: {', '.join(told)}.")
+        super().__init__(f"The settings changed meanwhile: {', '.join(told)}. So this went no further.")
 
 
 def get(tx: Tx, number: int | None) -> Version:
@@ -102,7 +102,10 @@ def apply(
     """Make a draft live, or put it on trial. Return its number; `levels.follow` must come after."""
     changed = differences.between(base(tx, based_on), draft)
     if rival := tx.in_force.rival:
-        raise Conflict(f"Version {rival.number} is on trial. End the trial first, by keeping either version.")
+        raise Conflict(
+            f"Version {rival.number} is on trial. End the trial first: keep either version under Versions, "
+            f"or with `deerstalker modules trial keep {rival.number}` (or {tx.in_force.live.number})."
+        )
     if not changed:
         raise Invalid("", f"That is no different from version {tx.in_force.live.number}, which is live.")
     for each in changed if trial else ():

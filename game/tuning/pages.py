@@ -1,11 +1,13 @@
 """The pages of the settings and of their versions."""
 
 import json
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 
 from game.players.roles import Role
+from game.storage.database import Tx
 from game.tuning import differences, fields, history
 from game.tuning.fields import BLOCKS, OWN_RULES, Invalid
 from game.tuning.outcomes import outcome
@@ -16,6 +18,8 @@ from game.web.pages import render
 from nlp_modules.module import broken_modules, registry
 
 Before = Annotated[int | None, Query(ge=FIRST, le=LARGEST_ID)]
+
+ASKED = 8
 
 router = APIRouter(include_in_schema=False)
 
@@ -50,6 +54,7 @@ def versions_page(request: Request, before: Before = None) -> Response:
             player,
             in_force=tx.in_force,
             entries=history.entries(tx, before=before),
+            undone=partial(_undone, tx),
             outcome=rival and game_of(request).figures.get(tx, outcome, rival.number),
             KNOWN=KNOWN,
         )
@@ -69,11 +74,21 @@ def version_page(request: Request, number: PathId, against: Before = None) -> Re
             entry=entry,
             against=other.number,
             differences=differences.between(other, version),
-            outcome=game_of(request).figures.get(tx, outcome, number) if entry.parent else None,
+            undone=partial(_undone, tx),
+            compared_with=against,
+            outcome=(entry.parent or against) and game_of(request).figures.get(tx, outcome, number, against),
         )
 
 
-def _edits(request: Request) -> dict[str, dict[str, list[Any]]]:
+def _undone(tx: Tx, number: int) -> str:
+    """What to ask before a rollback."""
+    changed = [each.words for each in differences.between(tx.in_force.live, history.get(tx, number))]
+    more = [f"and {len(changed) - ASKED:,} more"] if len(changed) > ASKED else []
+    lines = "".join(f"\n• {words[:200]}" for words in (*changed[:ASKED], *more))
+    return f"Roll back to version {number}? It undoes what has changed since:{lines or ' nothing.'}"
+
+
+def _edits(request: Request) -> dict[str, Any]:
     given = request.query_params.getlist
     try:
         written = [dict(json.loads(text)) for text in given("own_rule")]
@@ -83,4 +98,5 @@ def _edits(request: Request) -> dict[str, dict[str, list[Any]]]:
         "add": {name: given(f"block_{kind}") for kind, name in BLOCKS.items()} | {OWN_RULES: written},
         "remove": {name: given(f"unblock_{kind}") for kind, name in BLOCKS.items()}
         | {OWN_RULES: given("remove_rule")},
+        "unseen": given("block_rule") if given("unseen") else [],
     }

@@ -15,7 +15,7 @@ from game.tuning import differences, levels, words
 from game.tuning.differences import Difference
 from game.tuning.drafts import rule_name
 from game.tuning.fields import OWN_RULES
-from game.tuning.replay import Known, known
+from game.tuning.replay import KNOWN, Known, Moved, known, rules_of
 from game.tuning.version import GAME, Version
 from generation import glossary
 
@@ -23,6 +23,8 @@ STORIES = 30
 MOST_STORIES = 500
 MOST_PAIRS = 20_000
 """Of the pairs that a change may touch, only so many of the newest are counted."""
+LISTED = 20
+"""Of the stored pairs that leave play or return, so many of each standing are listed."""
 MOST_CLUES = 60
 RECENT_JUDGMENTS = 5000
 
@@ -36,6 +38,10 @@ class Plan:
     counted_all: bool
     stories: list[int]
     """To replay; none if the draft leaves Watson as he is."""
+    leaving_pairs: list[Moved]
+    returning_pairs: list[Moved]
+    on_trial: int | None
+    """While a version is, nothing can be applied."""
 
     def plain(self) -> dict[str, Any]:
         return vars(self) | {"differences": [each._asdict() for each in self.differences]}
@@ -45,15 +51,16 @@ def plan(tx: Tx, draft: Version, most: int = STORIES) -> Plan:
     live, maker = tx.in_force.live, levels.makers(tx)
     changed = differences.between(live, draft)
     suspects = _suspects(tx, changed)
-    leaving: Counter[Known] = Counter()
-    returning: Counter[Known] = Counter()
+    leaving: list[Moved] = []
+    returning: list[Moved] = []
     worth: Counter[int] = Counter()
     for pair in suspects:
         was, now = (
             levels.level_of(pair.text, pair.steps, one, maker(pair.rules_version)) for one in (live, draft)
         )
         if was != now and levels.OUT_OF_PLAY in (was, now):
-            (leaving if now == levels.OUT_OF_PLAY else returning)[known(pair, pair.expected)] += 1
+            moved = Moved(pair.text, pair.expected, rules_of(pair.steps), known(pair, pair.expected))
+            (leaving if now == levels.OUT_OF_PLAY else returning).append(moved)
         if pair.length <= tx.rules.story_length:
             worth[pair.story_id] += (1 if was == now else 100) * (3 if pair.label else 1)
 
@@ -64,7 +71,26 @@ def plan(tx: Tx, draft: Version, most: int = STORIES) -> Plan:
         # Some room is kept for stories that the change is not meant for.
         likely = [*_with_verbs(tx, changed, most // 2), *(story for story, _ in worth.most_common(most))]
         chosen = list(dict.fromkeys([*likely[: most - most // 5], *_judged_or_new(tx, most)]))[:most]
-    return Plan(changed, leaving, returning, len(suspects) < MOST_PAIRS, chosen)
+    return Plan(
+        changed,
+        Counter(one.known for one in leaving),
+        Counter(one.known for one in returning),
+        len(suspects) < MOST_PAIRS,
+        chosen,
+        _listed(leaving),
+        _listed(returning),
+        tx.in_force.rival.number if tx.in_force.rival else None,
+    )
+
+
+def made_with(name: str) -> ColumnElement[bool]:
+    """Holds for each pair with the rule or sense, and some more. A name may end in a word that steps lack."""
+    return _in_steps(re.sub(r"\(\s*\w+\s*\)$", "", name))
+
+
+def _listed(moved: list[Moved]) -> list[Moved]:
+    standings = sorted(KNOWN, key=lambda standing: standing == "unjudged")
+    return [one for standing in standings for one in [own for own in moved if own.known == standing][:LISTED]]
 
 
 def _suspects(tx: Tx, changed: list[Difference]) -> Sequence[Record]:
@@ -90,7 +116,7 @@ def _clues(changed: list[Difference]) -> Iterator[ColumnElement[bool]]:
         if field == "blocked_words":
             blocked.append(re.split(r"\W", entry)[0])
         elif field in ("blocked_rules", "blocked_senses"):
-            yield _in_steps(re.sub(r" \(\w+\)$", "", entry))  # a name may end in a word that steps lack
+            yield made_with(entry)
         elif field == OWN_RULES:
             yield _in_steps(rule_name(entry))
         elif field.startswith("modules."):

@@ -15,6 +15,7 @@ from game.tuning import differences, levels
 from game.tuning.briefs import Brief, live_brief
 from game.tuning.fields import OWN_RULES
 from game.tuning.version import Version
+from generation import glossary
 from generation.origins import origin
 from generation.results import Hypothesis, Label, Study
 from nlp_modules.errors import StoryError
@@ -36,6 +37,8 @@ class Moved:
     expected: str
     rules: list[str]
     known: Known
+    direct: bool = True
+    """Whether the change bears on it. If not, it only makes room for another, or fills a place."""
 
     def __str__(self) -> str:
         return f"{self.text} ({KNOWN[self.known]}; {self.expected}; {' + '.join(self.rules)})"
@@ -63,8 +66,9 @@ class Replay:
 
     def run(self, study: Callable[..., Study]) -> Replayed:
         (before, _), (after, failures) = (self._under(brief, study) for brief in (self.live, self.draft))
-        going = [self._moved(hypothesis) for key, hypothesis in before.items() if key not in after]
-        coming = [self._moved(hypothesis) for key, hypothesis in after.items() if key not in before]
+        live, draft = self.live.version, self.draft.version
+        going = [self._moved(one, live, draft) for key, one in before.items() if key not in after]
+        coming = [self._moved(one, draft, live) for key, one in after.items() if key not in before]
         return Replayed(self.story.text, len(before) - len(going), going, coming, sorted(failures))
 
     def _under(
@@ -80,10 +84,33 @@ class Replay:
         made = {(gist(one.text), one.expected): one for each in studies for one in each.hypotheses}
         return made, {f"{one.module}: {one.error}" for each in studies for one in each.failures}
 
-    def _moved(self, hypothesis: Hypothesis) -> Moved:
-        rules = [origin(step.module, step.rule, step.relation).rule for step in hypothesis.steps]
-        pair = self.stored.get(gist(hypothesis.text))
-        return Moved(hypothesis.text, hypothesis.expected, rules, known(pair, hypothesis.expected))
+    def _moved(self, hypothesis: Hypothesis, maker: Version, other: Version) -> Moved:
+        text, expected = hypothesis.text, hypothesis.expected
+        steps = [
+            {"module": one.module, "rule": one.rule, "relation": one.relation} for one in hypothesis.steps
+        ]
+        judged = known(self.stored.get(gist(text)), expected)
+        return Moved(text, expected, rules_of(steps), judged, _bears_on(text, steps, maker, other))
+
+
+def rules_of(steps: levels.Steps) -> list[str]:
+    return [origin(step["module"], step["rule"], step["relation"]).rule for step in steps]
+
+
+def _bears_on(text: str, steps: levels.Steps, maker: Version, other: Version) -> bool:
+    """Whether the other version forbids a hypothesis, or treats a step of it differently."""
+    one, two = maker.tuning, other.tuning
+    made = (glossary.split(rule) for rule in rules_of(steps))
+    return (
+        (one.mix, maker.rules.pairs_a_story) != (two.mix, other.rules.pairs_a_story)  # these bear on all
+        or len(steps) > two.depth
+        or levels.level_of(text, steps, other, maker) == levels.OUT_OF_PLAY
+        or any(
+            one.of(module) != two.of(module)
+            or maker.own_rules.get((module, name)) != other.own_rules.get((module, name))
+            for module, name in made
+        )
+    )
 
 
 def prepare(tx: Tx, draft: Version, story_id: int) -> Replay:

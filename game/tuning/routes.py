@@ -11,7 +11,7 @@ from pydantic import model_validator
 from game.errors import Unavailable
 from game.players.roles import Role
 from game.storage.database import Tx
-from game.tuning import differences, drafts, fields, files, history, levels, pages, preview, replay
+from game.tuning import differences, drafts, fields, files, history, levels, pages, preview, replay, slips
 from game.tuning.history import Author
 from game.tuning.outcomes import outcome
 from game.tuning.version import FIRST, Version
@@ -49,8 +49,8 @@ class Proposal(drafts.Edits):
     def draft(self, tx: Tx) -> Version:
         base = history.base(tx, self.based_on)
         if self.toml is not None:
-            base = drafts.whole(files.parse(self.toml).tables, base)
-        draft = drafts.draft(base, self)
+            base = slips.imported(tx, files.parse(self.toml).tables)
+        draft = slips.edited(tx, base, self)
         drafts.require_playable(draft)
         return draft
 
@@ -123,9 +123,11 @@ def diff(
 
 
 @router.get("/api/admin/versions/{number}/outcome")
-def compare(request: Request, number: Annotated[int, Path(gt=FIRST, le=LARGEST_ID)]) -> dict[str, Any]:
+def compare(
+    request: Request, number: Annotated[int, Path(gt=FIRST, le=LARGEST_ID)], against: pages.Before = None
+) -> dict[str, Any]:
     with reading(request, Role.ADMIN) as (tx, _):
-        return asdict(outcome(tx, history.get(tx, number).number))
+        return asdict(outcome(tx, number, against))
 
 
 @router.get("/api/admin/versions/{number}/toml")

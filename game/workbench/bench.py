@@ -10,13 +10,15 @@ from sqlalchemy import select
 
 from game.dataset.votes import arrived
 from game.errors import NotFound, Refusal
+from game.feedback.naming import squeezed
+from game.feedback.tables import parts
 from game.play.wording import tidy
 from game.storage.database import Tx
 from game.storage.tables import stories
 from game.tuning.briefs import live_brief
 from generation.results import Outcome, Study
 from generation.workings import Attempt, Workings
-from nlp_modules.module import LEVELS, registry
+from nlp_modules.module import LEVELS, Relation, registry
 
 # Watson has a lower limit of his own, and words for it.
 MOST_CHARACTERS = 100_000
@@ -42,6 +44,15 @@ OUTCOMES = {
     Outcome.NO_LABEL: ("No label", "Its steps’ relations compose to no label."),
 }
 DROPPED = "dropped"
+# How a step's sentence stands to the one before it.
+RELATIONS = {
+    Relation.EQUIVALENT: "says the same as the sentence before",
+    Relation.FORWARD: "follows from it",
+    Relation.REVERSE: "says more than it, so need not be true",
+    Relation.NEGATION: "is true just when it is false",
+    Relation.ALTERNATION: "cannot be true with it",
+    Relation.INDEPENDENT: "may or may not be true",
+}
 
 
 class Wish(BaseModel):
@@ -52,6 +63,8 @@ class Wish(BaseModel):
     level: int = Field(default=LEVELS[-1], ge=LEVELS[0], le=LEVELS[-1])
     module: str = Field(default="", max_length=200)
     outcome: Outcome | Literal["", "dropped"] = ""
+    search: str = Field(default="", max_length=400)
+    """Part of a candidate's text, or of the name of one of its rules or senses."""
 
 
 class Task(NamedTuple):
@@ -85,14 +98,27 @@ def workings_of(study: Study) -> Workings:
 
 
 def chosen(attempts: Sequence[Attempt], wish: Wish) -> list[Attempt]:
-    """Those with a step by the module, and with the outcome."""
+    """Those with a step by the module, with the outcome, and with the words searched for."""
     groups = {"": set(Outcome), DROPPED: set(Outcome) - {Outcome.KEPT}}
     outcomes, module = groups.get(wish.outcome) or {Outcome(wish.outcome)}, wish.module
     return [
         attempt
         for attempt in attempts
-        if attempt.outcome in outcomes and (not module or module in modules_of(attempt))
+        if attempt.outcome in outcomes
+        and (not module or module in modules_of(attempt))
+        and any(squeezed(wish.search) in squeezed(text) for text in (attempt.text, *names_of(attempt)))
     ]
+
+
+def names_of(attempt: Attempt) -> list[str]:
+    return [name for step in attempt.steps for name in (step.origin.rule, *step.origin.senses)]
+
+
+def counted(tx: Tx, attempts: Sequence[Attempt]) -> set[str]:
+    """Those of their rules and senses that have statistics."""
+    names = {name for attempt in attempts for name in names_of(attempt)}
+    learnt = parts.c.kind.in_(("rule", "sense"))
+    return set(tx.column(select(parts.c.name).where(learnt, parts.c.name.in_(names))))
 
 
 def modules_of(attempt: Attempt) -> list[str]:

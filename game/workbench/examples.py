@@ -15,7 +15,7 @@ from game.workbench import bench
 from generation import glossary
 from generation.resources import Resources
 from generation.results import Outcome, Study
-from generation.tuning import OwnRule, Tuning, TuningError
+from generation.tuning import OwnRule, Tuning, TuningError, require_base_forms
 from generation.workings import MULTIWORD, Attempt, Reading
 from nlp_modules.errors import StoryError
 
@@ -33,6 +33,7 @@ def checked(fields: Mapping[str, Any], resources: Resources) -> OwnRule:
     (rule,) = Tuning().with_rule(fields).own_rules
     if unknown := glossary.unknown_senses(rule.senses, resources):
         raise TuningError("senses", f"WordNet has no sense {unknown[0]!r}.")
+    require_base_forms(rule, resources=resources)
     return rule
 
 

@@ -1,6 +1,7 @@
 """The workbench and the editor of rules. Nothing here writes: a change goes through the settings' preview."""
 
 from functools import partial
+from secrets import token_hex
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
@@ -33,6 +34,8 @@ class RuleToTry(Body):
     sentence: str = Field(default="", max_length=examples.LONGEST)
     based_on: Id | None = None
     """The version that was live when the editor was opened."""
+    new: bool = False
+    """It is no edit of the rule of its name, so there must be none."""
 
 
 @router.get("/admin/workbench", include_in_schema=False)
@@ -50,8 +53,11 @@ def workbench_page(request: Request, wish: Annotated[PagedWish, Query()]) -> Res
     attempts = bench.workings_of(study).attempts
     found = bench.chosen(attempts, wish)
     shown, pages = paged(found, wish.page, request.url)
+    with reading(request, Role.ADMIN) as (tx, _):
+        counted = bench.counted(tx, shown)
     return page(
         study=study,
+        counted=counted,
         problem="",
         attempts=shown,
         found=len(found),
@@ -104,6 +110,7 @@ def editor_page(request: Request, module: Book = "verb_frames", name: Words = ""
         "entry": entry,
         "module": module,
         "based_on": live.number,
+        "fresh_name": f"own.rule-{token_hex(3)}",
         "types": glossary.types(),
     }
     return render(request, "workbench/editor.html", admin, **values)
@@ -116,11 +123,13 @@ def try_rule(request: Request, body: RuleToTry) -> dict[str, Any]:
         try:
             rule = examples.checked(body.rule, game_of(request).resources)
             examples.require_unchanged(tx, rule, body.based_on or tx.in_force.live.number)
+            former = rule_book.find(tx.in_force.live.tuning, rule.module, rule.name)
+            if former and body.new:
+                raise TuningError("name", "There is already a rule of this name. Give yours another.")
             options = examples.options(tx, rule)
         except TuningError as error:
             return {"problem": {"field": error.field, "cause": error.cause}, "replaces": None, "examples": []}
         stored = examples.stored_stories(tx, rule)
-        former = rule_book.find(tx.in_force.live.tuning, rule.module, rule.name)
     tried = examples.tried(rule, body.sentence, stored, partial(game_of(request).watson.call, **options))
     return {"problem": None, "replaces": former and ("own" if former.own else "built-in"), "examples": tried}
 

@@ -59,9 +59,16 @@ def server(tmp_path_factory, watson):
         yield server
 
 
+def answer(page, dialog):
+    page.asked.append(dialog.message)
+    dialog.dismiss() if dialog.type == "beforeunload" else dialog.accept()
+
+
 @pytest.fixture
 def admin(page):
     assert page.request.post("/api/sessions", data={"name": "Mycroft", "password": PASSWORD}).ok
+    page.asked = []
+    page.on("dialog", lambda dialog: answer(page, dialog))
     return page
 
 
@@ -98,12 +105,13 @@ def test_an_admin_finds_a_bad_rule_blocks_it_and_rolls_back(server, admin, new_p
     listed.get_by_role("link").click()
     admin.get_by_role("link", name="Block this rule").click()
     expect(admin.locator("#differences")).to_have_text(f"Block the rule {RULE}")
-    expect(admin.locator(".move", has_text="Ann ate the spoon.")).to_contain_text(["Leaning bad"])
+    expect(admin.locator("#stories .move", has_text="Ann ate the spoon.")).to_contain_text(["Leaning bad"])
     expect(admin.locator("#replaying")).to_contain_text(": 3 changed")
     expect(admin.locator("#stories")).to_contain_text("gossip: KeyError: 'pterodactyl'")
     bad = admin.locator(".move", has_text=re.compile("^Goes.*Leaning bad")).count()
     assert bad >= len(told)  # longer chains use the rule too
-    expect(admin.locator("#tally tr", has_text="that go").locator("td").nth(4)).to_have_text(str(bad))
+    expect(admin.locator("#tally tr", has_text="go because").locator("td").nth(4)).to_have_text(str(bad))
+    expect(admin.locator("#stored")).to_contain_text("Ann ate the spoon.")
     admin.get_by_label("Note").fill("Nobody eats spoons")
     button(admin, "Apply").click()
     expect(admin.locator(".history > li").first).to_contain_text(re.compile("Live.*Mycroft.*spoons", re.S))
@@ -117,6 +125,7 @@ def test_an_admin_finds_a_bad_rule_blocks_it_and_rolls_back(server, admin, new_p
 
     button(admin, "Roll back to version 2").click()
     expect(admin.locator(".history > li").first).to_contain_text(f"Unblock the rule {RULE}")
+    assert len(admin.asked) == 1 and f"Unblock the rule {RULE}" in admin.asked[0]
     assert play(server, "Jane polished the mirror.") and play(server, told[0])
 
 
@@ -134,6 +143,9 @@ def test_a_plug_ins_form_shows_a_refusal_at_its_field_and_keeps_edits_in_a_confl
     server.command("modules", "block", "word", "moralist")
     button(admin, "Preview").click()
     expect(admin.locator("#bar")).to_contain_text(re.compile("Block the word moralist.*Your edits are kept"))
+    with admin.expect_event("dialog") as leaving:  # with edits that are not applied
+        admin.evaluate("setTimeout(() => { location = '/admin' })")
+    assert leaving.value.type == "beforeunload"
     expect(admin.get_by_label("Blocked words")).to_have_value("moralist")
     button(admin, "Preview").click()
     expect(admin.locator("#differences li")).to_have_count(3)

@@ -207,3 +207,18 @@ def test_a_block_is_never_explored(study):
     learnt = Experience(retired_rules=frozenset({STEAL}), exploration=1)
     assert STEAL in names(study(top=ALL, experience=learnt))
     assert STEAL not in names(study(top=ALL, experience=learnt, blocked_rules=[STEAL]))
+
+
+def test_blocking_a_rule_that_was_not_chosen_leaves_the_choice_alone(study):
+    usual = study(depth=1, explain=True)  # at one step, no beam comes into it
+    passed_over = (one for one in usual.workings.attempts if one.outcome is Outcome.OUTRANKED)
+    unused = sorted({one.steps[0].origin.rule for one in passed_over} - names(usual))
+    assert unused
+    for rule in unused[::4]:
+        assert texts(study(depth=1, blocked_rules=[rule])) == texts(usual)
+
+
+def test_a_pinned_rule_is_treated_as_untried_however_it_has_fared(study):
+    against = {"rules": {BUY: 0.1}, "retired_rules": frozenset({BUY}), "exploration": 0}
+    assert BUY not in names(study(experience=Experience(**against)))
+    assert study(experience=Experience(**against, pinned=frozenset({BUY}))) == study()

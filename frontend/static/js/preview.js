@@ -10,6 +10,7 @@ const KNOWN = new Map(JSON.parse(panel.dataset.known));
 
 /** The draft on show. A replay stops when it is no longer this one. */
 let shown = null;
+export let applied = false;
 
 export function close() {
   shown = null;
@@ -31,6 +32,11 @@ export async function preview(proposal, refused) {
   $("#stories ul").replaceChildren();
   $("#preview > .problem").textContent = "";
   $("#stories").hidden = true;
+  const stored = [...plan.leaving_pairs.map(move("Leaves", "contradiction")), ...plan.returning_pairs.map(move("Returns", "entailment"))];
+  $("#stored ul").replaceChildren(el("li", {}, stored));
+  $("#stored").hidden = !stored.length;
+  $("#apply").disabled = $("#try").disabled = $("#may-try").hidden = plan.on_trial !== null;
+  $("#in-trial").hidden = plan.on_trial === null;
   panel.hidden = false;
   panel.focus({ preventScroll: true });
   panel.scrollIntoView();
@@ -38,7 +44,7 @@ export async function preview(proposal, refused) {
 }
 
 async function replay(draft, plan) {
-  const moved = { going: {}, coming: {} };
+  const moved = { going: { direct: {}, other: {} }, coming: { direct: {}, other: {} } };
   const [bar, status] = $("#replaying").children;
   const total = plan.stories.length;
   let changed = 0;
@@ -57,8 +63,11 @@ async function replay(draft, plan) {
       status.textContent = `Stopped after ${done} of ${total} stories. ${story.message}`;
       return;
     }
-    for (const [way, counts] of Object.entries(moved)) {
-      for (const { known } of story[way]) counts[known] = (counts[known] ?? 0) + 1;
+    for (const [way, causes] of Object.entries(moved)) {
+      for (const { known, direct } of story[way]) {
+        const counts = direct ? causes.direct : causes.other;
+        counts[known] = (counts[known] ?? 0) + 1;
+      }
     }
     staying += story.staying;
     const differs = story.going.length + story.coming.length > 0;
@@ -79,10 +88,12 @@ function tally(plan, { going, coming }) {
   const sum = (counts) => Object.values(counts).reduce((all, number) => all + number, 0);
   const atLeast = plan.counted_all ? "" : ", at least";
   const rows = [
-    plan.stories.length && ["Hypotheses that go", going],
-    plan.stories.length && ["Hypotheses that come", coming],
     sum(plan.leaving) && [`Stored pairs that leave play${atLeast}`, plan.leaving],
     sum(plan.returning) && [`Stored pairs that return to play${atLeast}`, plan.returning],
+    plan.stories.length && ["Hypotheses that go because of the change", going.direct],
+    plan.stories.length && ["Hypotheses that come because of the change", coming.direct],
+    sum(going.other) && ["Only reshuffled, out", going.other],
+    sum(coming.other) && ["Only reshuffled, in", coming.other],
   ].filter(Boolean);
   const cell = (number = 0) => el("td", { class: "number" }, number.toLocaleString("en"));
   const heads = ["All", ...KNOWN.values()].map((words) => el("th", { scope: "col", class: "number" }, words));
@@ -93,18 +104,26 @@ function tally(plan, { going, coming }) {
   $("#tally").replaceChildren(el("table", {}, el("thead", {}, el("tr", {}, el("td"), heads)), el("tbody", {}, body)));
 }
 
-function account({ text, going, coming, failures }) {
-  const move = (word, tone) => ({ text, expected, known, rules }) => {
+function move(word, tone) {
+  return ({ text, expected, known, rules }) => {
     const about = el("span", { class: "soft" }, `${KNOWN.get(known)} · ${expected} · ${rules.join(" + ")}`);
     return el("p", { class: "move" }, el("span", { class: `tag ${tone}` }, word), el("span", {}, text, about));
   };
+}
+
+function account({ text, going, coming, failures }) {
+  const moves = (direct) => [
+    ...going.filter((one) => one.direct === direct).map(direct ? move("Goes", "contradiction") : move("Out", "")),
+    ...coming.filter((one) => one.direct === direct).map(direct ? move("Comes", "entailment") : move("In", "")),
+  ];
+  const others = moves(false);
   return el(
     "li",
     {},
     el("p", { class: "soft excerpt" }, text),
     failures.map((failure) => el("p", { class: "problem" }, `A module fails under this draft. ${failure}`)),
-    going.map(move("Goes", "contradiction")),
-    coming.map(move("Comes", "entailment")),
+    moves(true),
+    others.length ? el("details", {}, el("summary", { class: "soft" }, `${others.length} reshuffled`), others) : [],
   );
 }
 
@@ -119,6 +138,7 @@ async function apply(trial) {
     const { version } = await send("/api/admin/versions", { ...shown.proposal, note: $("#note").value, trial });
     thisTab.set("notice", `Version ${version} is ${trial ? "on trial" : "live"}.`);
     shown = null;
+    applied = true;
     location.assign("/admin/versions");
   } catch (error) {
     if (error.status === 409 && shown) fail(error);

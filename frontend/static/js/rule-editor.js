@@ -9,6 +9,7 @@ const SOURCES = { sentence: "Your sentence", example: "The rule’s example", st
 
 const form = $(".editor");
 const typed = (name) => form.elements[name].value.trim();
+const isNew = () => typed("name") !== form.dataset.opened;
 const entries = (text, separator) => text.split(separator).map((entry) => entry.trim()).filter(Boolean);
 
 function rule() {
@@ -51,8 +52,7 @@ function showProblem(problem) {
 
 function show({ problem, replaces, examples }) {
   showProblem(problem);
-  const same = replaces === "own" && typed("name") === form.dataset.opened;
-  $("#replaces").textContent = replaces && !same ? `It will take the place of the ${replaces} rule of this name.` : "";
+  $("#replaces").textContent = replaces === "built-in" ? "It will take the place of the built-in rule of this name." : "";
   $("#examples").replaceChildren(...examples.map(example));
   const drawn = examples.flatMap((one) => one.clauses).flatMap((one) => one.conclusions).length;
   if (problem) $("#state").textContent = `The rule cannot be used yet. ${problem.cause}`;
@@ -70,7 +70,7 @@ function check() {
     const fields = rule();
     $("#examples").setAttribute("aria-busy", "true");
     try {
-      const body = { rule: fields, sentence: typed("sentence"), based_on: form.dataset.basedOn };
+      const body = { rule: fields, sentence: typed("sentence"), based_on: form.dataset.basedOn, new: isNew() };
       const answer = await send("/api/admin/rules/examples", body);
       show(answer);
       return answer.problem ? null : fields;
@@ -87,7 +87,9 @@ function check() {
 async function save() {
   const fields = await check();
   if (!fields) return form.querySelector('[aria-invalid="true"]')?.focus();
-  location.assign(`/admin/settings?${new URLSearchParams({ own_rule: JSON.stringify(fields) })}`);
+  const edits = new URLSearchParams({ own_rule: JSON.stringify(fields) });
+  if (!isNew()) edits.set("remove_rule", `${fields.module}/${fields.name}`);
+  location.assign(`/admin/settings?${edits}`);
 }
 
 form.addEventListener("input", () => {

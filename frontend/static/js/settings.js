@@ -2,7 +2,7 @@
 
 import { send } from "./api.js";
 import { $, count, whileBusy } from "./dom.js";
-import { close, preview } from "./preview.js";
+import { applied, close, preview } from "./preview.js";
 
 const form = $("#settings");
 const controls = [...form.querySelectorAll("[data-kind]")];
@@ -10,6 +10,7 @@ const opening = JSON.parse(form.dataset.edits);
 const problem = $("#bar .problem");
 let values = JSON.parse(form.dataset.values);
 let newest = Number(form.dataset.newest);
+let discarded = false;
 
 const lines = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean);
 const without = (entries, others) => entries.filter((entry) => !others.includes(entry));
@@ -24,7 +25,8 @@ function read({ dataset: { kind }, checked, value }) {
 }
 
 function edits() {
-  const found = { set: {}, add: { own_rules: opening.add.own_rules }, remove: { own_rules: opening.remove.own_rules } };
+  const written = opening.add.own_rules.map((rule) => ({ ...rule, name: $("#rule-name")?.value.trim() ?? rule.name }));
+  const found = { set: {}, add: { own_rules: written }, remove: { own_rules: opening.remove.own_rules }, unseen: opening.unseen };
   for (const control of controls) {
     const [name, now] = [control.name, read(control)];
     let edited = String(now) !== String(values[name]);
@@ -51,6 +53,7 @@ function fill({ set = {}, add, remove }) {
 
 function tell() {
   const { set, add, remove } = edits();
+  if (add.own_rules.length) delete remove.own_rules; // an edited rule is one edit
   const number = [Object.keys(set), ...Object.values(add), ...Object.values(remove)].flat().length;
   $("#edited").textContent = number ? `${count(number, "edit")}, not applied` : "No edits";
   return number;
@@ -70,7 +73,9 @@ async function refused({ status, message }) {
     place.scrollIntoView({ block: "center" });
   } else if (status === 409) {
     const mine = edits();
-    ({ values, newest } = await send("/api/admin/settings", undefined, "GET"));
+    const now = await send("/api/admin/settings", undefined, "GET");
+    ({ values, newest } = now);
+    $("#live").textContent = `version ${now.live}`;
     fill(mine);
     problem.textContent = `${message} Your edits are kept, on top of the live version. Preview them again.`;
   }
@@ -89,6 +94,10 @@ form.addEventListener("input", () => {
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   submit();
+});
+$("#discard").addEventListener("click", () => (discarded = true));
+addEventListener("beforeunload", (event) => {
+  if (!applied && !discarded && tell()) event.preventDefault();
 });
 
 if (fill(opening) || location.search) submit();

@@ -234,7 +234,9 @@ def _slot(item: re.Match[str]) -> Slot:
     banned = frozenset(name[1:] for name in restrictions if name[0] == "!") - types
     known = known_types()
     if unknown := {name for name in types | banned if not name.startswith("=")} - known:
-        raise RuleError(f"There is no type {min(unknown)!r}; there are: {', '.join(sorted(known))}.")
+        raise RuleError(
+            f"There is no type {min(unknown)!r}; there are: {', '.join(sorted(known | SHORTHANDS.keys()))}."
+        )
     return Slot(
         name=item["name"] or "",
         markers=choices(item["markers"]),

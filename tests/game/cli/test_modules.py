@@ -67,3 +67,24 @@ def test_generate_runs_with_a_version_or_a_file(modules, tmp_path, monkeypatch):
     monkeypatch.setenv("DEERSTALKER_DATABASE_URL", f"sqlite:///{tmp_path / 'none.db'}")
     assert chains("--settings", tmp_path / "short.toml") == short != chains()
     assert not (tmp_path / "none.db").exists()
+
+
+def test_set_refuses_a_whole_list_and_reads_a_decimal_comma(modules):
+    with pytest.raises(DeerstalkerError, match="modules block word"):
+        modules("set", "blocked_words=violin")
+    assert modules("set", "synonyms.weight=0,5") == "synonyms, weight: 1 → 0.5\n"
+    with pytest.raises(DeerstalkerError, match="no version 99"):
+        modules("stats", "--version", 99)
+
+
+def test_a_printed_name_can_be_copied_into_a_block(modules):
+    name = max(
+        (
+            json.loads(line)["name"]
+            for line in modules("stats", "--top", 999, "--format", "jsonl").splitlines()
+        ),
+        key=len,
+    )
+    assert modules("block", "rule", name.replace(" ", "")) == f"Block the rule {name}\n"
+    [line] = [line for line in modules("stats", "--top", 999).splitlines() if line.endswith(name)]
+    assert "blocked" in line

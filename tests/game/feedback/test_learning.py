@@ -134,7 +134,10 @@ def test_a_restored_rule_may_retire_again_but_a_pinned_one_may_not(court):
     rule_on(court, name, "pin")
     court.pairs(5, MORALIST, "xxx")
     learnt = court.experience()
-    assert not learnt.retired_rules | learnt.retired_senses and learnt.rules[name] > learnt.usual
+    assert (learnt.retired_rules, learnt.pinned) == (set(), {name}) and learnt.rules[name] < learnt.usual
+    with court.database.read() as tx:
+        [pinned] = retirement.shelf(tx, "pinned").entries
+        assert pinned.reliability < 0.5 and not retirement.shelf(tx, "doubted").entries
     rule_on(court, name, "unpin")
     assert court.experience().retired_senses == {"martinet.n.01"}
     with pytest.raises(Conflict):

@@ -71,3 +71,23 @@ def test_the_commands_need_no_server(court, monkeypatch):
     assert run("retired", "--format", "jsonl") == []
     with pytest.raises(NotFound):
         run("pin", "dog.n.03")
+
+
+def test_a_group_of_rules_has_a_page_and_can_be_pinned_and_unblocked(served_court, admin):
+    group = "verb_frames/trade.buy-thing"
+    pay = f"{group}: X pay for Y (equality)"
+    served_court.pairs(5, pay, "nne")
+    served_court.pairs(2, "roles/unlucky", "x")
+    catch_up(admin.database)
+    assert admin.get("/api/admin/statistics")["entries"][0]["name"] == pay
+    address = f"/admin/statistics/examples?name={group}"
+    found = admin.get(f"/api{address}")
+    assert (found["entry"]["shares"]["judged"], found["members"][0]["name"]) == (5, pay)
+    assert "/admin/rules/edit?module=verb_frames&amp;name=trade.buy-thing" in admin.get(address)
+    admin.post("/api/admin/learning/rulings", {"kind": "rule", "name": group, "action": "pin"}, 204)
+    assert pay in [one["name"] for one in admin.get("/api/admin/learning?show=pinned")["entries"]]
+
+    admin.post("/api/admin/versions", {"based_on": 1, "add": {"blocked_rules": [group]}})
+    page = admin.get(f"/admin/statistics/examples?name={quote(pay)}")
+    assert "?unblock_rule=verb_frames" in page and "?block_rule" not in page
+    assert pay in admin.http.get(f"/api{address}: X pay for Y").json()["detail"]

@@ -97,6 +97,8 @@ def test_the_weeks_mishaps_keep_imported_stories_apart(court):
 
 
 def test_only_bad_rules_that_players_still_meet_want_attention(court):
+    with court.database.read() as tx:
+        assert not attention(tx).any_judged
     story = court.story()  # on one story alone, nothing retires
     for rule in ("roles/bad", "roles/pinned", "siblings/colour: red > blue", "numbers/off"):
         court.pairs(4, rule, "xx", story=story)
@@ -112,6 +114,6 @@ def test_only_bad_rules_that_players_still_meet_want_attention(court):
         tx.update(stories, story, status="held")
     with court.database.read() as tx:
         found = attention(tx)
-    assert [entry.name for entry in found.worst_rules] == ["roles/bad"]
+    assert [entry.name for entry in found.worst_rules] == ["roles/bad", "roles/pinned"]
     assert [entry.name for entry in found.just_retired] == ["negation/hopeless"]
     assert (found.stories_to_moderate, found.live_version) == (1, 2)

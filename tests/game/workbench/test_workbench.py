@@ -117,3 +117,12 @@ def test_the_command_gives_what_the_api_gives(admin, database_file, watson, monk
     assert "He = Holmes; it = violin" in table
     assert [one["text"] in table for one in answer["candidates"]] == [True] * 10
     assert "blocked_rule" in run(VIOLIN, "--outcome", "lost").stderr
+
+
+def test_candidates_are_found_by_their_text_or_rule(admin):
+    def found(search):
+        return admin.post("/api/admin/workbench", {"text": VIOLIN, "search": search})["candidates"]
+
+    by_rule = found("trade.buy-thing: X pay for Y")
+    assert by_rule and all("X pay for Y" in str(one["steps"]) for one in by_rule)
+    assert {one["text"] for one in found(by_rule[0]["text"])} == {by_rule[0]["text"]}
