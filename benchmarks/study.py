@@ -52,7 +52,7 @@ def main(size: int = 100_000) -> None:
         with database.write() as tx:
             fill(tx, size)
         with timing("Opening the study"):
-            study = studies.create(database, studies.Plan("Cabs", "cabs", QUOTA), "CC BY 4.0")
+            study, _ = studies.create(database, studies.Plan("Cabs", "cabs", QUOTA), "CC BY 4.0")
         for number in range(PARTICIPANTS):
             caller = participants.Caller(f"p{number}", None)
             with timing("A consent"):

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from game.cli import importing, modules, study, user
+from game.cli import collection, importing, modules, study, user
 from game.cli.aggregate import aggregate
 from game.cli.agreement import agreement
 from game.cli.analyse import analyse
@@ -37,7 +37,13 @@ for command in (
     report,
 ):
     app.command()(command)
-for name, group in {"import": importing, "study": study, "modules": modules, "user": user}.items():
+for name, group in {
+    "import": importing,
+    "collection": collection,
+    "study": study,
+    "modules": modules,
+    "user": user,
+}.items():
     app.add_typer(group.app, name=name)
 
 

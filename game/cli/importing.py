@@ -21,7 +21,7 @@ File = Annotated[
     Path,
     typer.Argument(
         metavar="FILE",
-        help="Text, CSV, TSV, JSON, Excel, Parquet or RTE XML; a folder of them; or - for standard input.",
+        help="Text, CSV, TSV, JSON, Excel, Parquet or RTE XML; a folder or zip; or - for standard input.",
     ),
 ]
 Collection = Annotated[str | None, typer.Option(help="Its name.", show_default="the file's name")]
@@ -87,6 +87,9 @@ def judgments(
     credit: Credit = None,
     labels: Labels = "",
     game_ids: Annotated[bool, typer.Option("--game-ids", help="The items are this game's pair ids.")] = False,
+    votes: Annotated[
+        int | None, typer.Option(help="That each pair of the collection needs, as in a finished crowd task.")
+    ] = None,
     encoding: Encoding = "utf-8",
     dry_run: DryRun = False,
     skip_bad_rows: SkipBadRows = False,

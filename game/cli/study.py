@@ -57,7 +57,9 @@ def create(
         raise DeerstalkerError(f"{consent} is empty, so participants would not see your consent text.")
     plan = studies.Plan(name, collection, quota, votes, checks, words, code, redirect, needs_id)
     with opened_database() as database:
-        _print(database, studies.create(database, plan, load_settings().licence).name, address, shape)
+        study, changes = studies.create(database, plan, load_settings().licence)
+        _print(database, study.name, address, shape)
+    typer.echo(changes, err=True)
 
 
 @app.command("list")
@@ -113,7 +115,7 @@ def resume(name: Name) -> None:
 @app.command("votes")
 def set_votes(name: Name, votes: int) -> None:
     """Change the votes that each pair of the study's collection needs."""
-    _change(name, f"now wants {votes} for each pair", votes=votes)
+    _change(name, f"now wants {votes} {'vote' if votes == 1 else 'votes'} for each pair", votes=votes)
 
 
 @app.command()
@@ -142,8 +144,8 @@ def _change(name: str, outcome: str, *, state: "State | None" = None, votes: int
     with opened_database() as database:
         with database.read() as tx:
             study = studies.require_named(tx, name)
-        studies.change(database, study, state=state, votes=votes)
-    typer.echo(f"The study {study.name} {outcome}.", err=True)
+        changes = studies.change(database, study, state=state, votes=votes)
+    typer.echo(f"The study {study.name} {outcome}. {changes or ''}".strip(), err=True)
 
 
 def _print(database: "Database", name: str, address: str, shape: Format) -> None:
@@ -161,8 +163,10 @@ def _print(database: "Database", name: str, address: str, shape: Format) -> None
         "For Prolific": "{prolific_link}",
         "Code": "{code}",
         "Redirect": "{redirect}" if study["redirect"] else "none",
-        "Quota": "{quota:,}, of which checks: {checks:,}",
-        "Pairs done": "{pairs_done:,} of {pairs:,} ({settled:,} settled, {disputed:,} disputed)",
+        "Quota": "{quota:,}, of which checks: {checks:,} or more",
+        "Pairs done": "{pairs_done:,} of {pairs:,} ({done_settled:,} settled, {disputed:,} disputed)"
+        + "; {labelled_wanting:,} more have a label from their file, and still want votes"
+        * bool(study["progress"]["labelled_wanting"]),
         "Votes": "{votes:,} in, {votes_lacking:,} lacking, at {votes_wanted} a pair",
         "Participants": "{begun:,} begun, {finished:,} finished, about {participants_needed:,} more needed",
     }

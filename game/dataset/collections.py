@@ -11,6 +11,8 @@ from game.storage.database import Record, Tx
 from game.storage.tables import collection_pairs, collection_stories, collections, pairs, stories
 
 LONGEST_NAME = 80
+TERMS = {"licence": 200, "credit": 2000}
+"""What a collection says of its texts, and the most characters of each."""
 
 
 def listed(tx: Tx) -> Sequence[Record]:
@@ -39,10 +41,35 @@ def checked_name(name: str) -> str:
 
 
 def create(tx: Tx, name: str, **columns: Any) -> Record:
-    name = checked_name(name)
-    if name.casefold() in {taken.casefold() for taken in tx.column(select(collections.c.name))}:
+    return tx.get(collections, tx.insert(collections, name=_free(tx, name), created_at=tx.now, **columns))
+
+
+def amend(tx: Tx, name: str, new_name: str | None = None, **terms: str | None) -> Record:
+    """Rename a collection, or set its `TERMS`. None leaves one as it is, and an empty text clears it."""
+    found = require(tx, name)
+    changes = {
+        term: checked_text(term, text, TERMS[term]).strip() or None
+        for term, text in terms.items()
+        if text is not None
+    }
+    if new_name is not None:
+        changes["name"] = _free(tx, new_name, but=found.id)
+    if changes:
+        tx.update(collections, found.id, **changes)
+    return tx.get(collections, found.id)
+
+
+def checked_text(what: str, text: str, longest: int) -> str:
+    if len(text) > longest or not text.replace("\n", "").isprintable():
+        raise Refusal(f"The {what} may have up to {longest:,} printable characters.")
+    return text
+
+
+def _free(tx: Tx, name: str, but: int = 0) -> str:
+    name, others = checked_name(name), select(collections.c.name).where(collections.c.id != but)
+    if name.casefold() in {taken.casefold() for taken in tx.column(others)}:
         raise Conflict(f"There is a collection named {name!r} already.")
-    return tx.get(collections, tx.insert(collections, name=name, created_at=tx.now, **columns))
+    return name
 
 
 def summaries(tx: Tx) -> list[dict[str, Any]]:

@@ -3,20 +3,22 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import select, union
+from sqlalchemy import exists, literal, select
 
 from game.dataset import collections
 from game.dataset.votes import VERDICTS
 from game.errors import NotFound, Refusal
+from game.importing.cells import key_of
 from game.importing.locating import locate
-from game.importing.orders import Order, Report
+from game.importing.orders import Kind, Order, Report
+from game.importing.source_ids import pairs_named
 from game.importing.spellings import NOT_ENTAILMENT
 from game.importing.staging import Stage
-from game.importing.tables import imported_workers, other_ids
+from game.importing.tables import imported_workers
 from game.importing.vote_rows import BATCH, Item, VoteRow, VoteRows
 from game.importing.workers import Workers
 from game.storage.database import Record, Tx
-from game.storage.tables import collection_pairs, judgments, pairs, players
+from game.storage.tables import judgments, pairs, players, withdrawals
 
 TWO_WAY = (
     "The judgments are two-way, and a vote in the game is entailment, neutral, contradiction or nonsense. "
@@ -42,7 +44,7 @@ def collection_for(tx: Tx, order: Order, rows: VoteRows) -> str | None:
             return None
         break
     among = [collections.require(tx, order.collection)] if order.collection else collections.listed(tx)
-    found = {each.name: _named(tx, each.id, rows.ids) for each in among}
+    found = {each.name: pairs_named(tx, each.id, rows.ids) for each in among}
     most = max(map(len, found.values()), default=0)
     best = [name for name, named in found.items() if len(named) == most]
     if not most:
@@ -55,9 +57,32 @@ def collection_for(tx: Tx, order: Order, rows: VoteRows) -> str | None:
 
 
 class VoteWriter:
-    def __init__(self, stage: Stage, order: Order, report: Report, meanings: dict[str, str | None]) -> None:
+    def __init__(
+        self,
+        stage: Stage,
+        order: Order,
+        report: Report,
+        meanings: dict[str, str | None],
+        refused: dict[bytes, str],
+    ) -> None:
         self.stage, self.order, self.report, self.meanings = stage, order, report, meanings
-        self.workers = Workers(stage, report)
+        self.workers, self._refused = Workers(stage, report), refused
+        self._revised: list[int] = []
+        """The pairs on which a worker has changed their mind."""
+
+    def withdraw_replaced(self, tx: Tx) -> None:
+        later = judgments.alias("later")
+        replaced = exists().where(
+            later.c.pair_id == judgments.c.pair_id,
+            later.c.player_id == judgments.c.player_id,
+            later.c.id > judgments.c.id,
+            later.c.import_id == self.stage.id,
+        )
+        standing = ~exists().where(withdrawals.c.judgment_id == judgments.c.id)
+        earlier = select(judgments.c.id, literal(tx.now)).where(replaced, standing)
+        for start in range(0, len(self._revised), BATCH):
+            some = earlier.where(judgments.c.pair_id.in_(self._revised[start : start + BATCH]))
+            tx.run(withdrawals.insert().from_select(["judgment_id", "created_at"], some))
 
     def store(self, rows: VoteRows) -> None:
         for done, batch in enumerate(rows.batches(BATCH, by_key=True)):
@@ -92,6 +117,14 @@ class VoteWriter:
         cast = self._cast(tx, {pair_id for found in (*named.values(), *ours.values()) for pair_id in found})
         new = []
         for row in batch:
+            if (
+                self._refused
+                and isinstance(row.item, tuple)
+                and (reason := self._refused.get(key_of(*row.item)))
+            ):
+                if self.order.kind is Kind.JUDGMENTS:
+                    self.report.reject(row.remark(reason))
+                continue
             verdict = self._verdict(row)
             found = (row.worker in own and ours.get(row.item)) or named.get(row.item, set())
             if len(found) != 1:
@@ -100,18 +133,23 @@ class VoteWriter:
                 continue
             (pair_id,) = found
             voter = row.worker if row.worker in own else self.workers.name_hash(row.worker)
-            if before := cast.get((pair_id, voter)):
+            before = cast.get((pair_id, voter), [])
+            # A verdict that was once replaced stays so, or an older file would undo a newer one.
+            if any(given == verdict or not here or row.worker in own for given, here in before):
                 self.report.known += 1
-                if before != verdict and row.worker not in own:
-                    self.report.note(row.remark(f"This worker's earlier judgment, {before}, stands."))
+                if before[-1][0] != verdict and row.worker not in own:
+                    self.report.note(row.remark(f"This worker's other judgment, {before[-1][0]}, stands."))
             elif row.worker in own:
                 self.report.reject(
                     row.remark("The worker is a player of this game, who did not judge this pair.")
                 )
             else:
                 new.append((row, pair_id))
+                if before:
+                    self._revised.append(pair_id)
+                    self.report.note(row.remark(f"It replaces this worker's earlier label, {before[-1][0]}."))
                 if pair_id != NOT_YET:
-                    cast[pair_id, voter] = verdict
+                    cast[pair_id, voter] = [*before, (verdict, True)]
         return new
 
     def _verdict(self, row: VoteRow) -> str:
@@ -130,23 +168,25 @@ class VoteWriter:
         if self.order.game_ids:
             return found | _game_ids(tx, ids)
         collection = collections.find(tx, self.report.collection) if ids else None
-        return found | _named(tx, collection.id, ids) if collection else found
+        found.update(pairs_named(tx, collection.id, ids).items() if collection else ())
+        return found
 
-    def _cast(self, tx: Tx, pair_ids: set[int]) -> dict[tuple[int, str], str]:
-        """The judgments on these pairs, by pseudonym and by an imported worker's name in any collection."""
+    def _cast(self, tx: Tx, pair_ids: set[int]) -> dict[tuple[int, str], list[tuple[str, bool]]]:
+        """The verdicts on these pairs, oldest first, and whether a worker of this collection gave each.
+
+        By pseudonym, and by an imported worker's name in any collection.
+        """
         found: Sequence[Record] = tx.all(
-            select(
-                judgments.c.pair_id, judgments.c.verdict, players.c.pseudonym, imported_workers.c.name_hash
-            )
+            select(judgments.c.pair_id, judgments.c.verdict, players.c.pseudonym, imported_workers)
             .select_from(judgments.join(players).outerjoin(imported_workers))
             .where(judgments.c.pair_id.in_(pair_ids))
+            .order_by(judgments.c.pair_id, judgments.c.id)
         )
-        return {
-            (row.pair_id, name): row.verdict
-            for row in found
-            for name in (row.pseudonym, row.name_hash)
-            if name
-        }
+        cast = defaultdict(list)
+        for row in found:
+            for name in filter(None, (row.pseudonym, row.name_hash)):
+                cast[row.pair_id, name].append((row.verdict, self.workers.has(row.name_hash, row.player_id)))
+        return cast
 
 
 def _own_workers(tx: Tx, batch: Sequence[VoteRow]) -> set[str]:
@@ -160,16 +200,3 @@ def _game_ids(tx: Tx, items: Collection[Item]) -> dict[Item, set[int]]:
     return {
         str(pair_id): {pair_id} for pair_id in tx.column(select(pairs.c.id).where(pairs.c.id.in_(numbers)))
     }
-
-
-def _named(tx: Tx, collection_id: int, ids: Collection[str]) -> dict[Item, set[int]]:
-    named: dict[Item, set[int]] = defaultdict(set)
-    both = (
-        select(table.c.source_id, table.c.pair_id).where(
-            table.c.collection_id == collection_id, table.c.source_id.in_(ids)
-        )
-        for table in (collection_pairs, other_ids)
-    )
-    for link in tx.all(union(*both)):
-        named[link.source_id].add(link.pair_id)
-    return dict(named)

@@ -19,6 +19,7 @@ _STORIES = select(
 ).where(stories.c.digest.in_(bindparam("digests", expanding=True)))
 _PAIRS = (
     select(*pairs.c["id", "story_id", "text", "dated", "status", "label", "gold", "import_id"])
+    .add_columns(pairs.c.settled_by, pairs.c.gold_source)
     .where(pairs.c.story_id.in_(bindparam("stories", expanding=True)))
     .where(pairs.c.text.in_(bindparam("texts", expanding=True)))
     .order_by(pairs.c.id.desc())

@@ -12,7 +12,7 @@ from generation.tables import BadRow
 
 MOST_NAMED = 100
 """Bad rows, and notes, that a report spells out. The rest are counted."""
-LONGEST = {"name": 4000, "licence": 200, "credit": 2000, "encoding": 40, "labels": 2000}
+LONGEST = {"name": 4000, "encoding": 40, "labels": 2000}
 
 Progress = Callable[[str, float], None]
 """Hears the name of a stage, and the share of it that is done."""
@@ -45,6 +45,8 @@ class Order:
     """Take SNLI's `annotator_labels` as judgments."""
     game_ids: bool = False
     """The judgments' items are this game's own pair ids."""
+    votes: int | None = None
+    """That each pair of the collection needs."""
 
     @property
     def default_collection(self) -> str:
@@ -52,12 +54,17 @@ class Order:
         return " ".join(stem[:80].split()).strip(".-") or "imported"
 
     def checked(self) -> "Order":
-        from game.dataset.collections import checked_name
+        from game.dataset.collections import TERMS, checked_name, checked_text
+        from game.dataset.labels import check_votes
 
-        for field_name, longest in LONGEST.items():
-            text = getattr(self, field_name) or ""
-            if len(text) > longest or not text.replace("\n", "").isprintable():
-                raise Refusal(f"The {field_name} may have up to {longest:,} printable characters.")
+        check_votes(self.votes)
+        if self.votes and self.game_ids:
+            raise Refusal(
+                "--votes is a collection's setting, and with --game-ids the pairs join no collection."
+            )
+
+        for field_name, longest in (LONGEST | TERMS).items():
+            checked_text(field_name, getattr(self, field_name) or "", longest)
         return replace(self, collection=checked_name(self.collection) if self.collection else None)
 
 
@@ -70,7 +77,11 @@ class Report:
     """Nothing was imported, because of bad rows."""
     rows: int = 0
     known: int = 0
-    """Rows that the game had already, or that the file repeats."""
+    """Rows that the game had already."""
+    repeated: int = 0
+    """Rows that the file had before."""
+    labels: str = ""
+    """After judgments: how the pairs stand."""
     held: int = 0
     added: Counter[str] = field(default_factory=Counter)
     bad: int = 0
@@ -89,6 +100,10 @@ class Report:
         if len(self.notes) < MOST_NAMED:
             self.notes.append(row)
 
+    def dooms(self, order: Order) -> bool:
+        """Whether its bad rows refuse the import."""
+        return bool(self.bad) and (not order.skip_bad_rows or self.bad >= self.rows)
+
     def summary(self) -> str:
         if self.refused:
             verb = "would be" if self.dry_run else "was"
@@ -101,10 +116,12 @@ class Report:
             sentences.append("Watson makes their pairs in the real run.")
         counts = {
             "Already there": self.known,
+            "Repeated in the file": self.repeated,
             "Bad rows skipped": self.bad,
             "Held back until an admin has read them, at /admin/moderation": self.held,
         }
-        return " ".join(sentences + [f"{what}: {count:,}." for what, count in counts.items() if count])
+        sentences += [f"{what}: {count:,}." for what, count in counts.items() if count]
+        return " ".join([*sentences, self.labels]).strip()
 
     def as_json(self) -> dict[str, Any]:
         added = {_plural(noun): self.added[noun] for noun in ("story", "pair", "label", "judgment", "worker")}

@@ -64,12 +64,18 @@ class PairRows:
         self.firsts: Spool[PairRow] = Spool()
         self.repeats: Spool[PairRow] = Spool()
         """Rows that give an earlier pair another id."""
+        self._lines: Spool[int] = Spool()
 
     def add(self, row: PairRow) -> bool:
         """Return whether the file has not had this pair before."""
         key = key_of(row.premise, row.hypothesis)
         earlier = self.firsts.add(key, row)
         if earlier is None:
+            # Not a bad row: published corpora, such as MNLI, have some.
+            if row.source_id and (line := self._lines.add(key_of(row.part, row.source_id), row.line)):
+                self.report.note(
+                    row.remark(f"Line {line} has the same id, so that id can name neither pair.")
+                )
             return True
         labels = [self.spellings.gist(each.label) for each in (earlier, row)]
         if all(labels) and labels[0] != labels[1]:
@@ -87,3 +93,4 @@ class PairRows:
     def close(self) -> None:
         self.firsts.close()
         self.repeats.close()
+        self._lines.close()

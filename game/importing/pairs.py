@@ -1,16 +1,19 @@
 """Store a researcher's pairs. A new premise becomes a story with no retelling, so no model is needed."""
 
 import secrets
+from textwrap import shorten
 from typing import Any
 
 from sqlalchemy import select
 
+from game.dataset import collections
 from game.dataset.labels import find, priority
 from game.dataset.votes import VERDICTS
+from game.importing import source_ids
 from game.importing.cells import key_of
 from game.importing.locating import Place, locate
 from game.importing.membership import Change, Membership
-from game.importing.orders import Order, Report
+from game.importing.orders import Kind, Order, Report
 from game.importing.pair_rows import BATCH, PairRow, PairRows
 from game.importing.provenance import CHECK, Provenance
 from game.importing.spellings import NOT_ENTAILMENT
@@ -33,16 +36,19 @@ class PairWriter:
         self._checks = NOT_ENTAILMENT not in meanings.values()
         self._members = Membership(stage, report)
         self._counted: Spool[bool] = Spool()
+        self.refused: dict[bytes, str] = {}
+        """Why, by the key of their texts, for the pairs whose id is taken."""
 
     def store(self, rows: PairRows) -> None:
         for done, batch in enumerate(rows.batches()):
             self.stage.progress("Storing pairs", done * BATCH / rows.firsts.size)
             self._store(batch)
-        for batch in rows.repeats.batches(BATCH) if not self.order.dry_run else ():
-            with self.stage.write() as tx:
-                self._members.add_older(
-                    tx, [Change(row, place.pair) for row, place in self._placed(tx, batch) if place.pair]
-                )
+        for batch in rows.repeats.batches(BATCH):
+            with self.stage.database.read() as tx:
+                aliases = [Change(row, place.pair) for row, place in self._placed(tx, batch) if place.pair]
+            if not self.order.dry_run:
+                with self.stage.write() as tx:
+                    self._members.add_older(tx, aliases)
         self._counted.close()
 
     def _store(self, batch: list[PairRow]) -> None:
@@ -89,7 +95,23 @@ class PairWriter:
             self._members.add_older(tx, older)
 
     def _placed(self, tx: Tx, batch: list[PairRow]) -> list[tuple[PairRow, Place]]:
-        return list(zip(batch, locate(tx, [(row.premise, row.hypothesis) for row in batch]), strict=True))
+        """Without the rows whose id is another pair's."""
+        home = collections.find(tx, self.report.collection)
+        ids = [row.source_id for row in batch if row.source_id]
+        named = source_ids.pairs_named(tx, home.id, ids) if home else {}
+        placed = []
+        for row, place in zip(
+            batch, locate(tx, [(row.premise, row.hypothesis) for row in batch]), strict=True
+        ):
+            owners = named.get(row.source_id or "")
+            if not owners or (place.pair and place.pair.id in owners):
+                placed.append((row, place))
+                continue
+            reason = source_ids.taken(row.source_id, self.report.collection, "pair")
+            self.refused[key_of(row.premise, row.hypothesis)] = reason
+            if self.order.kind is Kind.PAIRS:  # else each of its judgments is a bad row
+                self.report.reject(row.remark(reason))
+        return placed
 
     def _story(self, tx: Tx, row: PairRow, place: Place) -> dict[str, Any]:
         past, held_for = row.provenance or _FOREIGN, self._objection(row, place.text, "premise")
@@ -158,11 +180,19 @@ class PairWriter:
         return found or None
 
     def _change(self, row: PairRow, pair: Record) -> Change:
-        """A pair that was there before takes the file's label only if it has none that is final."""
+        """An older pair takes the file's label if it has none, or if a researcher's meets a crowd's."""
         if not self._is_final(row):
             return Change(row, pair)
         final = pair.label if pair.status == "settled" else pair.gold
-        theirs = self.meanings[row.label]
-        if final not in (None, theirs) and (theirs != NOT_ENTAILMENT or final == "entailment"):
-            self.report.note(row.remark(f"The pair keeps the label that it has, {final}."))
-        return Change(row, pair) if final else Change(row, pair, theirs, self._gold(row))
+        theirs, gold = self.meanings[row.label], self._gold(row)
+        differs = final not in (None, theirs) and (theirs != NOT_ENTAILMENT or final == "entailment")
+        by_votes = pair.settled_by is None and pair.gold_source in (None, "consensus")
+        takes = final is None or (by_votes and row.provenance is None and bool(differs or gold))
+        which = f"Pair {pair.id}, “{shorten(pair.text, 60, placeholder='…')}”,"
+        if differs and takes:
+            self.report.note(row.remark(f"{which} takes your label, {theirs}; its votes gave {final}."))
+        elif differs:
+            ruling = f"`deerstalker settle {pair.id} {theirs if theirs in VERDICTS else 'LABEL'} --game-id`"
+            advice = f"To change it, use its page or {ruling}."
+            self.report.note(row.remark(f"{which} keeps the label that it has, {final}. {advice}"))
+        return Change(row, pair, theirs, gold) if takes else Change(row, pair)

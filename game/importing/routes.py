@@ -8,14 +8,17 @@ from threading import Thread
 from typing import Annotated, Any
 
 from fastapi import APIRouter, FastAPI, Query, Request, Response
+from pydantic import ConfigDict
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
 from game.dataset import collections
 from game.errors import Refusal, TooLarge, Unavailable
-from game.importing import jobs, staging
+from game.importing import jobs, removal, staging
+from game.importing.archives import MOST_FILES
 from game.importing.orders import Kind, Order
 from game.players.roles import Role
+from game.storage.database import Database
 from game.web.context import Body, PathId, game_of, reading
 from game.web.pages import render
 
@@ -46,6 +49,19 @@ class Wishes(Body):
     afresh: bool = False
     annotators: bool = False
     game_ids: bool = False
+    votes: int | None = None
+
+
+class Named(Body):
+    model_config = ConfigDict(extra="forbid")
+
+    name: str
+
+
+class Amendment(Named):
+    new_name: str | None = None
+    licence: str | None = None
+    credit: str | None = None
 
 
 @router.get("/research/import", include_in_schema=False)
@@ -56,7 +72,8 @@ def import_page(request: Request) -> Response:
             "importing/import.html",
             player,
             collections=game_of(request).figures.get(tx, collections.summaries),
-            names=[each.name for each in collections.listed(tx)],
+            homes=collections.listed(tx),
+            most_files=MOST_FILES,
             imports=jobs.recent(tx),
             largest=LARGEST_UPLOAD,
         )
@@ -66,6 +83,20 @@ def import_page(request: Request) -> Response:
 def list_collections(request: Request) -> list[dict[str, Any]]:
     with reading(request, Role.RESEARCHER) as (tx, _):
         return collections.summaries(tx)
+
+
+@router.post("/api/research/collections")
+def amend_collection(request: Request, body: Amendment) -> dict[str, Any]:
+    database = _researchers_database(request)
+    with staging.turn(database), database.write() as tx:
+        now = collections.amend(tx, **body.model_dump())
+    return {name: getattr(now, name) for name in ("name", *collections.TERMS)}
+
+
+@router.delete("/api/research/collections")
+def remove_collection(request: Request, body: Named) -> dict[str, Any]:
+    removed = removal.remove(_researchers_database(request), body.name)
+    return removed._asdict() | {"notice": f"Removed with it: {removed}."}
 
 
 @router.post("/api/research/imports", status_code=202)
@@ -98,9 +129,13 @@ def show_import(request: Request, import_id: PathId) -> dict[str, Any]:
     return found
 
 
-def _admit(request: Request, wishes: Wishes) -> None:
+def _researchers_database(request: Request) -> Database:
     with reading(request, Role.RESEARCHER):
-        pass
+        return game_of(request).database
+
+
+def _admit(request: Request, wishes: Wishes) -> None:
+    _researchers_database(request)
     if request.headers.get("content-type", "").startswith("multipart/"):
         raise Refusal("Send the file itself as the body, not a form: with curl, --data-binary @FILE.")
     if (claimed := request.headers.get("content-length", "")).isdecimal() and int(claimed) > LARGEST_UPLOAD:

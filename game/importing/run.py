@@ -5,7 +5,9 @@ from contextlib import ExitStack, closing, suppress
 from sqlalchemy import func, select
 from sqlalchemy.exc import DBAPIError
 
-from game.importing import judgments, sources, staging, stories
+from game.dataset import collections, labels
+from game.errors import Conflict
+from game.importing import judgments, outcome, sources, staging, stories
 from game.importing.cells import Unusable
 from game.importing.orders import Kind, Order, Progress, Report
 from game.importing.pair_rows import PAIRS, PairRows, pair_in
@@ -14,10 +16,9 @@ from game.importing.spellings import Spellings
 from game.importing.staging import Pacer, Stage
 from game.importing.tables import imports
 from game.importing.vote_rows import COLUMNS, VoteRows
-from game.importing.workers import Workers
 from game.play import rewards
 from game.storage import tables
-from game.storage.database import Database
+from game.storage.database import Database, Tx
 from generation.stories import STORIES
 from generation.tables import BadRow
 from nlp_modules.errors import DeerstalkerError
@@ -37,38 +38,34 @@ def run(
     report = Report(order.kind, order.collection or order.default_collection, order.dry_run)
     try:
         with ExitStack() as spools:
-            workers = _store(stage, order, report, watson, spools)
-        report.refused = _is_refused(order, report)
+            writer = _store(stage, order, report, watson, spools)
+        report.refused = report.dooms(order)
         report.bad_rows.sort(key=lambda row: (row.part, row.line))
         if not (report.refused or order.dry_run):
-            _publish(stage, order, report, workers)
+            _publish(stage, order, report, writer)
     except BaseException as error:
         cause = str(error) if isinstance(error, DeerstalkerError) else staging.CUT_OFF
         with suppress(DBAPIError):  # then the next import sweeps up
             _end(database, import_id, error=cause)
         raise
-    if workers and not (report.refused or order.dry_run):
-        staging.unsettle(database, import_id)
-        _weigh(database, progress)
+    if not (report.refused or order.dry_run):
+        _relabel(stage, order, report, judged=writer is not None)
     _end(database, import_id, report=report)
     return report
 
 
-def _is_refused(order: Order, report: Report) -> bool:
-    return bool(report.bad) and (not order.skip_bad_rows or report.bad >= report.rows)
-
-
 def _store(
     stage: Stage, order: Order, report: Report, watson: stories.Watson, spools: ExitStack
-) -> Workers | None:
-    """Return the workers, if judgments were stored."""
+) -> judgments.VoteWriter | None:
+    """Return the writer of the judgments, if any were stored."""
     columns = {Kind.STORIES: STORIES, Kind.PAIRS: PAIRS, Kind.JUDGMENTS: COLUMNS}[order.kind]
     entries = sources.entries(order, columns, report, stage.progress)
     if order.kind is Kind.STORIES:
         with stage.database.read() as tx:
             longest = tx.rules.story_length
+            _require_same_terms(tx, order, report)
         told = spools.enter_context(closing(stories.read(entries, report, longest)))
-        if not _is_refused(order, report):
+        if not report.dooms(order):
             stories.StoryWriter(stage, order, report, watson).store(told)
         return None
 
@@ -77,43 +74,76 @@ def _store(
     votes = spools.enter_context(closing(VoteRows(spellings, report)))
     if order.kind is Kind.JUDGMENTS:
         votes.read(entries, pairs)
-        with stage.database.read() as tx:
-            report.collection = judgments.collection_for(tx, order, votes) or report.collection
+    with stage.database.read() as tx:
+        report.collection = judgments.collection_for(tx, order, votes) or report.collection
+        _require_same_terms(tx, order, report)
     for entry in entries:
         try:
             row = pair_in(entry, None if order.afresh else spellings)
             if order.annotators:
                 votes.read_annotators(row, entry.cells)
-            report.known += not pairs.add(row)
+            report.repeated += not pairs.add(row)
         except Unusable as error:
             report.reject(BadRow(entry.line, str(error), entry.part))
-    if _is_refused(order, report):
+    if report.dooms(order):
         return None
     meanings, known = spellings.meanings(), report.known
-    PairWriter(stage, order, report, meanings).store(pairs)
+    stored = PairWriter(stage, order, report, meanings)
+    stored.store(pairs)
     if order.kind is Kind.JUDGMENTS:
         report.known = known  # its rows are judgments, whether or not their pairs were there
     known = report.known
-    writer = judgments.VoteWriter(stage, order, report, meanings)
+    writer = judgments.VoteWriter(stage, order, report, meanings, stored.refused)
     writer.store(votes)
     if order.kind is Kind.PAIRS:
         report.known = known
-    return writer.workers if report.added["judgment"] else None
+    return writer if report.added["judgment"] else None
 
 
-def _publish(stage: Stage, order: Order, report: Report, workers: Workers | None) -> None:
+def _require_same_terms(tx: Tx, order: Order, report: Report) -> None:
+    """An import may give a collection the licence or credit that it lacks, and replaces neither."""
+    home = collections.find(tx, report.collection)
+    for term in collections.TERMS if home else ():
+        has, given = getattr(home, term), getattr(order, term)
+        if has and given and has.casefold().split() != given.casefold().split():
+            raise Conflict(
+                f"The {term} of “{report.collection}” is “{has}”, and an import does not change it. Leave "
+                f"out --{term}, or import into another collection. To change it, use the import page or "
+                "`deerstalker collection set`."
+            )
+
+
+def _publish(stage: Stage, order: Order, report: Report, writer: judgments.VoteWriter | None) -> None:
     stage.progress("Publishing", 0)
-    fitted = workers.fit() if workers else []
+    fitted = writer.workers.fit() if writer else []
     with stage.write() as tx:
-        about = {name: text for name, text in (("licence", order.licence), ("credit", order.credit)) if text}
-        if about:
-            tx.update(tables.collections, stage.collection(tx, report.collection), **about)
-        if workers:
-            workers.publish(tx, fitted)
+        for term in collections.TERMS:
+            if text := (getattr(order, term) or "").strip():
+                home = tx.get(tables.collections, stage.collection(tx, report.collection))
+                tx.update(tables.collections, home.id, **{term: getattr(home, term) or text})
+        if writer:
+            writer.workers.publish(tx, fitted)
+            writer.withdraw_replaced(tx)
         stage.publish(tx)
 
 
-def _weigh(database: Database, progress: Progress) -> None:
+def _relabel(stage: Stage, order: Order, report: Report, *, judged: bool) -> None:
+    database, said = stage.database, []
+    with database.read() as tx:
+        home = collections.find(tx, report.collection)
+    if home and order.votes:
+        changes = labels.want_votes(database, home.id, order.votes)
+        said = [] if changes.waiting else [str(changes)]  # the rest are weighed below, uncounted
+    if judged:
+        staging.unsettle(database, stage.id)
+    if judged or order.votes:
+        weigh_stale(database, stage.progress)
+    if judged or order.kind is Kind.JUDGMENTS:
+        with database.read() as tx:
+            report.labels = " ".join([*said, outcome.standing(tx, report.collection, stage.id)])
+
+
+def weigh_stale(database: Database, progress: Progress) -> None:
     """If this is cut off, the server or the next export weighs the rest."""
     with database.read() as tx:
         stale = tx.scalar(select(func.count()).where(tables.pairs.c.stale))
@@ -131,9 +161,9 @@ def _end(
         return
     with database.write() as tx:
         failed = report is None or report.refused
-        outcome = {
+        ending = {
             "report": report and report.as_json(),
             "error": report.summary() if report and failed else error,
         }
-        tx.update(imports, import_id, state="failed" if failed else "done", **outcome)
+        tx.update(imports, import_id, state="failed" if failed else "done", **ending)
     staging.sweep(database)

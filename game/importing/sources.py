@@ -1,4 +1,4 @@
-"""The rows of what a researcher points at: a file, or a folder of files."""
+"""The rows of what a researcher points at: a file, or a folder or zip of files."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -7,6 +7,7 @@ from itertools import repeat
 from pathlib import Path
 
 from game.exporting.spreadsheet import unguard
+from game.importing.archives import unpacked
 from game.importing.orders import Kind, Order, Progress, Report
 from generation.tables import BadRow, Columns, Entry, InputError, opened, read_table
 
@@ -17,11 +18,16 @@ NOT_DATA = ("readme", "license", "licence", "dataset_info", "dataset_infos")
 
 def entries(order: Order, columns: Columns, report: Report, progress: Progress) -> Iterator[Entry]:
     """The rows that can be read. The others go into the report."""
-    columns = replace(columns, unescape=unguard)
+    with unpacked(order.path, order.name) as path:
+        yield from _entries(replace(order, path=path), replace(columns, unescape=unguard), report, progress)
+
+
+def _entries(order: Order, columns: Columns, report: Report, progress: Progress) -> Iterator[Entry]:
     in_folder = order.path.is_dir()
     paths = _files(order, report) if in_folder else [order.path]
     for done, path in enumerate(paths):
         name = path.relative_to(order.path).as_posix() if in_folder else order.name
+        count = -1
         for count, (entry, share) in enumerate(_read(path, name, columns, order)):
             if not count % 2000:
                 progress("Reading", (done + share()) / len(paths))
@@ -32,6 +38,8 @@ def entries(order: Order, columns: Columns, report: Report, progress: Progress) 
                 report.reject(entry)
             else:
                 yield entry
+        if in_folder and count < 0:
+            report.note(BadRow(1, "The file is empty.", name))
 
 
 def _read(

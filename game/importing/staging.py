@@ -165,6 +165,9 @@ def _amend(tx: Tx) -> None:
         (pairs.c.id == amendments.c.pair_id) & amendments.c.label.is_not(None) & pairs.c.settled_by.is_(None)
     )
     tx.run(
+        pairs.update().where(labelled, pairs.c.gold_source == "consensus").values(gold=None, gold_source=None)
+    )
+    tx.run(
         pairs.update()
         .where(labelled, amendments.c.gold.is_not(None))
         .values(gold=amendments.c.gold, gold_source="import")

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from sqlalchemy import exists, select
 
+from game.dataset import collections
+from game.importing import source_ids
 from game.importing.cells import Unusable, id_in, key_of, text_in
 from game.importing.orders import Order, Report
 from game.importing.sources import TEXTS
@@ -25,6 +27,7 @@ from generation.tables import BadRow, Entry
 from nlp_modules.errors import StoryError
 
 BATCH = 10
+CHECKED_AT_ONCE = 2000
 
 Watson = Callable[..., Study]
 
@@ -47,7 +50,7 @@ def read(entries: Iterable[Entry], report: Report, longest: int) -> Spool[StoryR
         try:
             text = text_in(entry.cells, "text", longest)
             row = StoryRow(entry.line, entry.part, text, id_in(entry.cells, "id"), family)
-            report.known += rows.add(key_of(text), row) is not None
+            report.repeated += rows.add(key_of(text), row) is not None
         except Unusable as error:
             advice = " Cut it into several stories; in plain text, with blank lines." * ("over" in str(error))
             report.reject(BadRow(entry.line, f"{error}{advice}", entry.part))
@@ -85,10 +88,15 @@ class StoryWriter:
         self.stage, self.order, self.report, self.watson = stage, order, report, watson
 
     def store(self, rows: Spool[StoryRow]) -> None:
+        clashing = {(row.part, row.line, row.source_id) for row in self._clashing(rows)}
+        if self.report.dooms(self.order):
+            return
         for done, batch in enumerate(rows.batches(BATCH)):
             studied = []
             for place, row in enumerate(batch):
                 self.stage.progress("Studying stories", (done * BATCH + place) / rows.size)
+                if (row.part, row.line, row.source_id) in clashing:
+                    continue
                 try:
                     studied.append((row, self._study(row)))
                 except StoryError as error:
@@ -97,6 +105,20 @@ class StoryWriter:
                 with self.stage.write() as tx:
                     for row, made in studied:
                         self._store(tx, row, made)
+
+    def _clashing(self, rows: Spool[StoryRow]) -> Iterator[StoryRow]:
+        """Reject the rows whose id is another story's."""
+        with self.stage.database.read() as tx:
+            if (home := collections.find(tx, self.report.collection)) is None:
+                return
+            for batch in rows.batches(CHECKED_AT_ONCE):
+                named = source_ids.stories_named(
+                    tx, home.id, [row.source_id for row in batch if row.source_id]
+                )
+                for row in batch:
+                    if row.text not in named.get(row.source_id or "", [row.text]):
+                        self.report.reject(row.remark(source_ids.taken(row.source_id, home.name, "story")))
+                        yield row
 
     def _study(self, row: StoryRow) -> tuple[Study, Brief] | None:
         """None for a story that Watson has studied before, and in a dry run."""

@@ -54,7 +54,7 @@ class VoteRows(Spool[VoteRow]):
                         else "item, nor premise and hypothesis"
                     )
                     raise Unusable(f"The row has no {lacking}.")
-                self.report.known += not self.cast(
+                self.report.repeated += not self.cast(
                     VoteRow(line, part, item, worker, label, cells.get("echo") is True)
                 )
                 if isinstance(item, tuple):
@@ -75,10 +75,11 @@ class VoteRows(Spool[VoteRow]):
                 self.add(_key(vote), vote)
 
     def cast(self, row: VoteRow) -> bool:
-        """Return whether the file has not had this judgment before."""
+        """Return whether the file has not had this judgment before. The later of two stands."""
         earlier = self.add(_key(row), row)
         if earlier and self.spellings.gist(earlier.label) != self.spellings.gist(row.label):
-            raise Unusable(f"This worker gave the same item another label at line {earlier.line}.")
+            self.replace(_key(row), row)
+            self.report.note(row.remark(f"It replaces this worker's other label at line {earlier.line}."))
         return earlier is None
 
 

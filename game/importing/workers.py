@@ -53,6 +53,9 @@ class Workers:
             self._hashes[name] = hmac.digest(self._key, f"worker {name}".encode(), "sha256").hex()[:32]
         return self._hashes[name]
 
+    def has(self, name_hash: str, player_id: int) -> bool:
+        return self._players.get(name_hash, 0) == player_id
+
     def count(self, names: Iterable[str]) -> list[str]:
         """Note those who are new to the collection, and return their hashes."""
         new = [each for each in map(self.name_hash, dict.fromkeys(names)) if each not in self._players]
@@ -80,7 +83,9 @@ class Workers:
             home = self.stage.collection(tx, self.report.collection)
             cast = judged_in(home, judgments.c.pair_id, judgments.c.player_id, judgments.c.verdict, known)
             cast = cast.join(pairs, pairs.c.id == judgments.c.pair_id).where(~judgments.c.echo)
-            ordered = cast.order_by(judgments.c.pair_id).execution_options(yield_per=FITTED_AT_ONCE)
+            ordered = cast.order_by(judgments.c.pair_id, judgments.c.id).execution_options(
+                yield_per=FITTED_AT_ONCE
+            )
             for part in tx.connection.execute(ordered).partitions():
                 self.stage.progress("Rating workers", 0)
                 _tally(part, places, tallies)

@@ -1,5 +1,6 @@
 """Guests, accounts and a player's own data."""
 
+import re
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -47,8 +48,11 @@ class Farewell(Body):
 
 @router.get("/account", include_in_schema=False)
 def account_page(request: Request) -> Response:
+    wanted = request.query_params.get("next", "")
+    # To a browser, two slashes or a backslash, even with a tab between, lead to another site.
+    then = wanted if re.fullmatch(r"/\w[!-~]*", wanted) else "/"
     with browsing(request) as (_, player):
-        return render(request, "account.html", player)
+        return render(request, "account.html", player, then=then)
 
 
 @router.post("/api/players")

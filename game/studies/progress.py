@@ -71,14 +71,16 @@ def describe(tx: Tx, study: Record, address: str) -> dict[str, Any]:
 def of_collection(tx: Tx, collection_id: int) -> dict[str, int]:
     """A pass over the collection's pairs. Votes from the game and from other studies count too."""
     member = collection_pairs.c.collection_id == collection_id
-    wanted = pairs.c.priority > 0
+    wanted, settled = pairs.c.priority > 0, pairs.c.status == "settled"
     lacking = pairs.c.votes_wanted - func.coalesce(study_queue.c.voices, 0)
     queued = (study_queue.c.collection_id == collection_id) & (study_queue.c.pair_id == pairs.c.id)
     counts = tx.one(
         select(
             func.count().label("pairs"),
             func.count().filter(~wanted).label("pairs_done"),
-            func.count().filter(pairs.c.status == "settled").label("settled"),
+            func.count().filter(settled).label("settled"),
+            func.count().filter(settled & ~wanted).label("done_settled"),
+            func.count().filter(settled & wanted).label("labelled_wanting"),
             func.count().filter(pairs.c.status == "disputed").label("disputed"),
             func.coalesce(func.sum(lacking).filter(wanted), 0).label("votes_lacking"),
             func.coalesce(func.max(lacking).filter(wanted), 0).label("most_lacking"),

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, ConfigDict
 
 from game.dataset import collections, labels
 from game.dataset.votes import Verdict
+from game.errors import Refusal
 from game.players.roles import Role
 from game.storage.database import Tx
 from game.studies import participant_routes, participants, progress, studies
@@ -94,7 +95,12 @@ def create_study(request: Request, body: NewStudy) -> dict[str, Any]:
     game = game_of(request)
     with reading(request, Role.RESEARCHER):
         plan = studies.Plan(**body.model_dump())
-    return show_study(request, studies.create(game.database, plan, game.settings.licence).slug)
+    if "consent" in body.model_fields_set and not body.consent.strip():
+        raise Refusal(
+            "The consent text is empty. Say who you are, what the study is for and how to reach you."
+        )
+    study, changes = studies.create(game.database, plan, game.settings.licence)
+    return show_study(request, study.slug) | {"notice": str(changes)}
 
 
 @router.get("/api/research/studies/{slug}")
@@ -109,8 +115,8 @@ def show_study(request: Request, slug: Slug) -> dict[str, Any]:
 def change_study(request: Request, slug: Slug, body: Change) -> dict[str, Any]:
     with reading(request, Role.RESEARCHER) as (tx, _):
         study = studies.require(tx, slug)
-    studies.change(game_of(request).database, study, state=body.state, votes=body.votes)
-    return show_study(request, slug)
+    changes = studies.change(game_of(request).database, study, state=body.state, votes=body.votes)
+    return show_study(request, slug) | ({"notice": str(changes)} if changes else {})
 
 
 @router.get("/api/research/studies/{slug}/participants")

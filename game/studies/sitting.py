@@ -106,6 +106,9 @@ def _advance(tx: Tx, study: Record, participant_id: int) -> None:
         _put(tx, participant, pair_id, last.number + 1 if last else 1)
         return
     tx.update(participants, participant_id, finished_at=tx.now, ending=ending)
+    # Their votes were weighed by the checks that they had sat by then. Now their whole record is known.
+    judged = select(study_turns.c.pair_id).where(study_turns.c.participant_id == participant_id)
+    tx.run(pairs.update().where(pairs.c.id.in_(judged), pairs.c.votes_wanted.is_not(None)).values(stale=True))
 
 
 def _check_is_due(tx: Tx, study: Record, participant: Record) -> bool:

@@ -38,7 +38,7 @@ class Plan:
     needs_id: bool = False
 
 
-def create(database: Database, plan: Plan, licence: str) -> Record:
+def create(database: Database, plan: Plan, licence: str) -> tuple[Record, labels.Reweighed]:
     name, checks, (code, redirect) = _line(plan.name, "A study's name"), _checks(plan), _completion(plan)
     if len(plan.consent) > LONGEST_CONSENT or "\0" in plan.consent:
         raise Refusal(f"The consent must be plain text of at most {LONGEST_CONSENT:,} characters.")
@@ -66,19 +66,19 @@ def create(database: Database, plan: Plan, licence: str) -> Record:
         study = tx.get(studies, study_id)
         votes = plan.votes or collection.votes_wanted or tx.rules.fewest_voices
         tx.update(tables.collections, collection.id, votes_wanted=votes)
-    labels.want_votes(database, collection.id, votes)
+    changes = labels.want_votes(database, collection.id, votes)
     queue.stock(database, collection.id)
-    return study
+    return study, changes
 
 
 def change(
     database: Database, study: Record, *, state: State | None = None, votes: int | None = None
-) -> None:
-    if votes is not None:
-        labels.want_votes(database, study.collection_id, votes)
+) -> labels.Reweighed | None:
+    changes = None if votes is None else labels.want_votes(database, study.collection_id, votes)
     if state is not None:
         with database.write() as tx:
             tx.update(studies, study.id, state=state)
+    return changes
 
 
 def listed(tx: Tx) -> list[Record]:

@@ -23,4 +23,7 @@ def render(
 def refuse(request: Request, status: int, message: str) -> Response:
     if request.url.path.startswith(("/api/", "/healthz")):
         return JSONResponse({"detail": message}, status)
-    return render(request, "refusal.html", None, status, message=message, sign_in=status == 401)
+    # A guest is signed in, and so is forbidden these rooms.
+    sign_in = status == 401 or (status == 403 and request.url.path.startswith(("/research", "/admin")))
+    here = f"{request.url.path}?{request.url.query}".removesuffix("?")
+    return render(request, "refusal.html", None, status, message=message, sign_in=sign_in, here=here)

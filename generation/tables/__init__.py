@@ -7,7 +7,8 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path, PurePath
 from typing import BinaryIO, TextIO
@@ -66,9 +67,17 @@ def read_table(file: BinaryIO, columns: Columns, name: str = "The input", encodi
         with _seekable(buffered) as whole:
             yield from _binary_rows(whole, magic, columns, name)
         return
-    with _decoded(buffered, encoding) as text:
+    codec = _codec(encoding)
+    legacy = not codec.startswith("utf")
+    with _seekable(buffered) if legacy else nullcontext(buffered) as whole:
+        if legacy and _is_utf8_beyond_ascii(whole):
+            raise InputError(
+                f"{name} is valid UTF-8, and as {encoding} its accents would be garbled. Leave out "
+                "--encoding, and save any other files that you import with it as UTF-8."
+            )
         try:
-            yield from _text_rows(text, columns, name, encoding)
+            with io.TextIOWrapper(whole, codec, "surrogateescape") as text:
+                yield from _text_rows(text, columns, name, encoding)
         except UnicodeError as error:
             raise InputError(f"{name} {not_in(encoding)}") from error
 
@@ -80,15 +89,30 @@ def _seekable(file: BinaryIO) -> Iterator[BinaryIO]:
         return
     with tempfile.TemporaryFile() as copy:
         shutil.copyfileobj(file, copy)
+        copy.seek(0)
         yield copy
 
 
-def _decoded(file: BinaryIO, encoding: str) -> TextIO:
+def _codec(encoding: str) -> str:
     try:
-        codec = codecs.lookup(encoding).name
-        return io.TextIOWrapper(file, "utf-8-sig" if codec == "utf-8" else codec, "surrogateescape")
+        codec = io.TextIOWrapper(
+            io.BytesIO(), codecs.lookup(encoding).name
+        ).encoding  # refuses such as base64
     except (LookupError, ValueError) as error:
         raise InputError(f"No encoding is named {encoding!r}. Try utf-8, cp1252 or utf-16.") from error
+    return "utf-8-sig" if codec == "utf-8" else codec
+
+
+def _is_utf8_beyond_ascii(file: BinaryIO) -> bool:
+    """A single-byte encoding reads any bytes, so nothing else would show that it is the wrong one."""
+    start = file.tell()
+    try:
+        texts = codecs.iterdecode(iter(partial(file.read, 2**16), b""), "utf-8")
+        return sum(not text.isascii() for text in texts) > 0
+    except UnicodeDecodeError:
+        return False
+    finally:
+        file.seek(start)
 
 
 def _binary_rows(file: BinaryIO, magic: bytes, columns: Columns, name: str) -> Entries:

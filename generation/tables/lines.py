@@ -32,8 +32,8 @@ def lines_from(first: tuple[int, str], text: TextIO) -> Lines:
 
 
 def not_in(encoding: str) -> str:
-    advice = "Save the file as UTF-8, or import it with its --encoding, such as cp1252 or utf-16."
-    return f"is not {encoding.upper()} text. {advice}"
+    advice = "Save the file as UTF-8. If all that you import has one other encoding, give it with --encoding"
+    return f"is not {encoding.upper()} text. {advice}, such as cp1252 or utf-16."
 
 
 def fault(row: str, encoding: str) -> str | None:

@@ -32,6 +32,12 @@ export function speech(who, ...content) {
   return el("div", { class: `speech ${who}` }, portrait, el("div", { class: "bubble" }, parts));
 }
 
+/** Replace one part of the page with what the server has there now. */
+export async function refresh(selector) {
+  const page = new DOMParser().parseFromString(await (await fetch(location.pathname)).text(), "text/html");
+  $(selector).replaceWith(page.querySelector(selector) ?? $(selector));
+}
+
 let fading;
 
 /** One line under the masthead. */

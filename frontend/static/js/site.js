@@ -25,13 +25,14 @@ async function submit(form) {
   const path = form.getAttribute("action");
   const problem = form.querySelector(".problem");
   problem.textContent = "";
+  let answer;
   try {
-    await (path === "/api/me" ? asPlayer : send)(path, Object.fromEntries(new FormData(form)), method);
+    answer = await (path === "/api/me" ? asPlayer : send)(path, Object.fromEntries(new FormData(form)), method);
   } catch (error) {
     problem.textContent = error.message;
     return;
   }
-  thisTab.set("notice", done);
+  thisTab.set("notice", [done, answer?.notice].filter(Boolean).join(" "));
   if (then) location.assign(then);
   else location.reload();
 }

@@ -42,11 +42,14 @@ function draw(fresh) {
   const { premise, text, dateline } = state.next;
   const story = $("#premise");
   const same = story.textContent === premise;
+  // A story may come back after others, so none is called new.
+  const [mark, lead] = same ? ["The same", "the same"] : story.textContent ? ["Changed", "a different"] : ["", "this"];
   if (!same) {
     story.textContent = premise;
     story.scrollTop = 0;
   }
-  $("#fresh").textContent = same ? "The same" : "New";
+  $("#fresh").textContent = mark;
+  $("#fresh").hidden = !mark;
   $("#dateline").textContent = dateline ?? "";
   $("#dateline").hidden = !dateline;
   $("#progress").value = state.done;
@@ -55,7 +58,7 @@ function draw(fresh) {
   // Earlier deductions were about other stories, and would only mislead.
   $("#log").replaceChildren();
   step();
-  deduction(same ? "From the same story:" : "From this new story:", text);
+  deduction(`From ${lead} story:`, text);
   offer("verdicts");
 }
 

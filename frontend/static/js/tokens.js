@@ -1,7 +1,7 @@
 // Show a new API token, once.
 
 import { send } from "./api.js";
-import { $, whileBusy } from "./dom.js";
+import { $, refresh, whileBusy } from "./dom.js";
 
 const form = $("#new-token");
 
@@ -16,6 +16,7 @@ async function make() {
   form.hidden = true;
   $("#made").hidden = false;
   $("#made").focus();
+  await refresh("#tokens");
 }
 
 form.addEventListener("submit", (event) => {

@@ -76,12 +76,9 @@ def test_ids_that_two_collections_use_are_not_guessed(desk):
     assert desk.exported("--collection", "other")[0]["votes"][E] == 4
 
 
-def test_an_unknown_item_or_a_changed_answer_is_a_bad_row_and_nothing_is_kept(desk):
+def test_an_unknown_item_is_a_bad_row_and_nothing_is_kept(desk):
     before = desk.contents()
     assert "Line 241: No pair has the id 'p60'." in desk.take("judgments", some_votes(61), status=1)
-    changed = [*some_votes(1), {"item": "p0", "worker": "ann", "label": C}]
-    said = desk.take("judgments", changed, status=1)
-    assert "Line 5: This worker gave the same item another label at line 1." in said
     assert desk.contents() == before
 
 
@@ -105,3 +102,31 @@ def test_workers_have_no_name_no_account_and_no_place_on_a_board(game_desk, holm
     assert "Sigerson" not in str(game_desk.contents())
     assert holmes.get("/boards") == boards
     holmes.post("/api/sessions", {"name": "Sigerson", "password": "anything at all"}, status=403)
+
+
+def test_a_workers_later_label_stands_in_one_file_or_in_two(desk):
+    def cast():
+        return [vote["label"] for vote in desk.exported("--format", "judgments")]
+
+    first, second, third = ({"item": "p0", "worker": "ann", "label": label} for label in LABELS)
+    said = desk.take("judgments", [first, second])
+    assert "Repeated in the file: 1." in said and "Already there" not in said and cast() == [N]
+    assert "replaces this worker's earlier label, neutral" in desk.take("judgments", [third])
+    assert "Added nothing" in desk.take("judgments", [first, second])
+    assert cast() == [C] and desk.count(judgments) == 2
+
+
+def test_the_import_says_why_pairs_stay_open_and_a_set_number_of_votes_settles_them(desk):
+    file = some_votes(50, ["ann", "bob"])
+    said = desk.take("judgments", file)
+    assert "open: 60 (50 with fewer votes than they need, 10 with no vote)" in said and "--votes" in said
+    said = desk.take("judgments", file, "--votes", 2)
+    assert "changed: 50 (50 newly settled" in said and "open: 10 (10 with no vote)" in said
+    assert len(desk.exported()) == 50
+
+
+def test_a_researchers_gold_replaces_a_crowds_label(desk):
+    desk.take("judgments", some_votes(30))
+    said = desk.take("pairs", [pair | {"label": N} for pair in some_pairs(2)])
+    assert "takes your label, neutral; its votes gave entailment." in said
+    assert [(pair["label"], pair["settled_by"]) for pair in desk.exported()[:2]] == [(N, "import")] * 2

@@ -112,7 +112,9 @@ def test_snli_gives_its_annotators_only_when_asked(desk):
 
 def test_a_later_file_labels_open_pairs_but_overrules_no_label(desk):
     desk.take("pairs", labelled(None, N))
-    assert "Line 2: The pair keeps the label that it has, neutral." in desk.take("pairs", labelled(C, C))
+    said = desk.take("pairs", labelled(C, C))
+    assert "Line 2: Pair 2, “" in said and "keeps the label that it has, neutral." in said
+    assert "`deerstalker settle 2 contradiction --game-id`" in said
     assert list(desk.labels().values()) == [C, N]
 
 

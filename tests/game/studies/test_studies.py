@@ -6,6 +6,8 @@ import pytest
 from typer.testing import CliRunner
 
 from game.cli import app as command
+from game.dataset import labels
+from game.play.rewards import review_stale
 from game.storage.tables import judgments, pairs
 from game.studies.tables import rulings
 from tests.game.studies.support import collect
@@ -28,6 +30,7 @@ def run(database_file, monkeypatch):
         ({"checks": 5}, "0 to 4"),
         ({"votes": 0}, "1 to 100"),
         ({"name": " "}, "name"),
+        ({"consent": " "}, "consent text is empty"),
     ],
 )
 def test_a_bad_plan_is_refused_whole(database, new_study, researcher, plan, words):
@@ -90,3 +93,24 @@ def test_taking_a_ruling_back_restores_an_imported_label(database, run):
 
 def test_there_is_no_ruling_on_a_pair_that_is_not_there(researcher):
     researcher.post("/api/research/pairs/999999/label", {"label": "neutral"}, 404)
+
+
+def test_a_new_number_of_votes_says_what_it_changed(database, new_study, invite, run):
+    collect(database, 2)
+    collect(database, 1, label="neutral", status="settled", settled_by="import")
+    invite(new_study(votes=1)).agree().finish()
+    assert "2 votes for each pair. Pairs whose label or status changed: 2 (0 newly settled, 2 no longer" in (
+        run("study", "votes", "Pilot", 2).stderr
+    )
+    assert "0 of 3 (0 settled, 0 disputed); 1 more have a label" in run("study", "show", "Pilot").stdout
+    assert "changed: 2 (2 newly settled" in new_study(name="Again", votes=1)["notice"]
+
+
+def test_probabilities_rest_on_a_finished_participants_whole_record(database, new_study, invite):
+    ids = collect(database, 6)
+    invite(new_study(quota=12, checks=6)).agree().finish()
+    with database.write() as tx:
+        review_stale(tx)
+        for pair_id in ids:
+            now = labels.find(labels.ballots(tx, pair_id), tx.rules)
+            assert tx.get(pairs, pair_id).distribution == (now.probabilities if now.label else None)
