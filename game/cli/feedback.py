@@ -46,7 +46,7 @@ def stats(
             _share(entry.shares.nonsense),
             f"{entry.shares.shown:,}",
             f"{entry.shares.judged:,}",
-            ", ".join(filter(None, (entry.state != "in use" and entry.state, entry.blocked and "blocked"))),
+            "blocked" if entry.blocked else "" if entry.state == "in use" else entry.state or "",
             entry.name,
         )
         for entry in found.entries

@@ -96,10 +96,10 @@ def _read(tx: Tx) -> Experience:
     rows = tx.all(select(parts.c.kind, parts.c.name, lessons.c.reliability, lessons.c.rejected).join(lessons))
     known: dict[str, dict[str, float]] = {"rule": {}, "sense": {}}
     retired: dict[str, set[str]] = {"rule": set(), "sense": set()}
-    for kind, name, reliability, rejected in rows:
-        known[kind][name] = _weight(reliability)
-        if rejected:
-            retired[kind].add(name)
+    for row in rows:
+        known[row.kind][row.name] = _weight(row.reliability)
+        if row.rejected:
+            retired[row.kind].add(row.name)
     rules, senses = frozenset(retired["rule"]), frozenset(retired["sense"])
     pinned = frozenset(part.name for part in rulings.pinned(tx))
     return Experience(

@@ -184,9 +184,12 @@ def _is_group(part: Part, members: dict[str, int]) -> bool:
 
 def _summed(members: dict[str, int]) -> Select[Any]:
     """A pair with two of a group's rules counts once, so their totals cannot be added."""
-    sums = (func.sum(evidence.c[name]).label(name) for name in COUNTS)
+    columns: list[Any] = [
+        func.count().label("pairs"),
+        *(func.sum(evidence.c[one]).label(one) for one in COUNTS),
+    ]
     using = select(uses.c.evidence_id).where(uses.c.part_id.in_(members.values()))
-    return select(func.count().label("pairs"), *sums).where(evidence.c.id.in_(using))
+    return select(*columns).where(evidence.c.id.in_(using))
 
 
 def _block(tx: Tx, name: str) -> str | None:
