@@ -89,10 +89,11 @@ def answered(tx: Tx, *which: ColumnElement[bool]) -> Iterator[Answered]:
 def with_replies(tx: Tx, batch: Sequence[Record]) -> list[Answered]:
     """Some prompts, each with its choices and its counted replies, which may be none."""
     ids = [prompt.id for prompt in batch]
-    listed = select(choices).where(choices.c.prompt_id.in_(ids), ~choices.c.removed)
+    in_use = choices.c.prompt_id.in_(ids) & ~choices.c.removed
+    listed = select(choices).where(in_use)
     who = (players.c[name] for name in ("pseudonym", "origin", "tally", "trust"))
     cast = counted(replies, *who).where(replies.c.prompt_id.in_(ids))
-    given = select(reply_values, choices.c.key).join(choices).where(listed.whereclause)
+    given = select(reply_values, choices.c.key).join(choices).where(in_use)
     offered = _grouped(tx.all(listed.order_by(choices.c.prompt_id, choices.c.id)), "prompt_id")
     made = _grouped(tx.all(cast.order_by(replies.c.prompt_id, replies.c.id)), "prompt_id")
     values = _grouped(tx.all(given.order_by(reply_values.c.reply_id, choices.c.id)), "reply_id")

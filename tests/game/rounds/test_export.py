@@ -83,3 +83,20 @@ def test_ratings_and_implications_are_one_row_an_answer(database, detective, exp
 def test_what_only_pairs_have_is_refused(admin, query):
     assert "Download" in admin.get("/research/export?format=ratings")
     assert "holds no pairs" in admin.http.get(f"/api/research/export?format=ratings&{query}").json()["detail"]
+
+
+@pytest.mark.parametrize("name", ["ratings.jsonl", "ratings.csv"])
+def test_exported_ratings_are_analysed_as_the_games_own(database, detective, export, tmp_path, name):
+    add_word(database)
+    for _ in range(3):
+        rate(detective())
+    export("--format", "ratings", "-o", tmp_path / name)
+    environment = {"DEERSTALKER_DATABASE_URL": str(database.engine.url)}
+    played, filed = (
+        CliRunner().invoke(
+            cli, ["senses", *file, "--format", "json"], env=environment, catch_exceptions=False
+        )
+        for file in ([], [str(tmp_path / name)])
+    )
+    assert "bank.n.01" in filed.stdout
+    assert json.loads(filed.stdout) == json.loads(played.stdout)
