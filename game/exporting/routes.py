@@ -1,11 +1,10 @@
 """The export page, and its downloads."""
 
-from typing import Annotated, Any
+from typing import Annotated
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
-from pydantic import BaseModel, model_validator
 
 from game.dataset import collections
 from game.errors import Refusal
@@ -14,6 +13,7 @@ from game.exporting.census import Census, census
 from game.exporting.citation import Citation
 from game.exporting.export import ADVICE
 from game.exporting.formats import SPECS, Format, Labels
+from game.exporting.queries import Chosen
 from game.exporting.selection import Selection, module_names
 from game.exporting.splits import Split
 from game.players.roles import Role
@@ -24,15 +24,15 @@ from game.web.pages import render
 router = APIRouter()
 
 
-class Choices(BaseModel, extra="forbid"):
-    """The options of `deerstalker export`. A misspelt filter is refused, since it would filter nothing."""
+class Choices(Chosen, frozen=True):
+    """The options of `deerstalker export`."""
 
     format: Format = Format.JSONL
     card: bool = False
     labels: Labels | None = None
     all: bool = False
-    collection: list[str] = []
-    module: list[str] = []
+    collection: tuple[str, ...] = ()
+    module: tuple[str, ...] = ()
     min_votes: int = 0
     min_confidence: float = 0.0
     since: str | None = None
@@ -41,13 +41,7 @@ class Choices(BaseModel, extra="forbid"):
     split: Split | None = None
     balance: bool = False
     title: str = ""
-    author: list[str] = []
-
-    @model_validator(mode="before")
-    @classmethod
-    def _without_blanks(cls, given: dict[str, Any]) -> dict[str, Any]:
-        """A form sends its empty fields too."""
-        return {name: value for name, value in given.items() if value not in ("", [""])}
+    author: tuple[str, ...] = ()
 
     def citation(self) -> Citation:
         return Citation.typed(self.title, self.author)
@@ -55,8 +49,8 @@ class Choices(BaseModel, extra="forbid"):
     def selection(self, tx: Tx) -> Selection:
         chosen = Selection(
             everything=self.all,
-            collections=tuple(self.collection),
-            modules=tuple(self.module),
+            collections=self.collection,
+            modules=self.module,
             **self.model_dump(include={"labels", "min_votes", "min_confidence", "hard", "split", "balance"}),
         )
         return chosen.between(self.since, self.until).for_format(self.format, card=self.card).checked(tx)

@@ -4,11 +4,12 @@ from enum import StrEnum
 from typing import Annotated, Any, Literal
 from urllib.parse import urlencode
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import Field
 from sqlalchemy import ColumnElement, Select, func, select
 
 from game.dataset.votes import WITHHELD, Verdict, votes
 from game.errors import Refusal
+from game.exporting.queries import Chosen
 from game.exporting.selection import MOST_VOTES, PAIRS, Selection
 from game.research.search import matching
 from game.storage.database import Tx
@@ -35,19 +36,10 @@ class Order(StrEnum):
     LABELLED = "labelled"
 
 
-class Scope(BaseModel, extra="forbid", frozen=True):
-    """Some collections, or with none the whole game. A misspelt filter is refused, not ignored."""
+class Scope(Chosen, frozen=True):
+    """Some collections, or with none the whole game."""
 
     collection: tuple[str, ...] = ()
-
-    @model_validator(mode="before")
-    @classmethod
-    def _tidied(cls, given: dict[str, Any]) -> dict[str, Any]:
-        """A form sends its empty fields too."""
-        filled = {name: value for name, value in given.items() if value != ""}
-        return filled | {
-            name: [*filter(None, each)] for name, each in filled.items() if isinstance(each, list)
-        }
 
     def query(self, **changes: Any) -> str:
         """What follows the path in a link to the same choice."""

@@ -24,6 +24,7 @@ def test_a_study_from_link_to_code(server, page):
     page.reload()
     button(page, "I agree").click()
     press(page, "Begin")
+    expect(page.get_by_text("From this story:")).to_be_visible()
     press(page, "Must be true")
     key(page, "s")
     key(page, "2")

@@ -96,3 +96,10 @@ def test_a_download_whose_maker_dies_does_not_end_as_if_whole(app, game):
     maker.kill()
     with pytest.raises(Unavailable, match="work failed"):
         list(chunks)
+
+
+def test_the_page_gives_the_card_its_title_and_authors(researcher):
+    chosen = {"title": "Cabs", "author": "Doe, J.; Roe, R."}
+    assert "title=Cabs" in researcher.get("/research/export", params=chosen).text
+    card = researcher.get(DOWNLOAD, params=chosen | {"card": True}).text
+    assert "# Cabs\n" in card and "{Doe, J. and Roe, R.}" in card
