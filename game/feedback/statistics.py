@@ -174,7 +174,7 @@ def listing(tx: Tx, chosen: Select[Any], page: int = 1, size: int = PAGE) -> Lis
 
 
 def _require_version(tx: Tx, version: int | None) -> None:
-    if version is not None and version > tx.in_force.newest:
+    if version is not None and version > tx.in_force.newest and version not in versions(tx):
         raise NotFound(f"There is no version {version}; the newest is {tx.in_force.newest}.")
 
 

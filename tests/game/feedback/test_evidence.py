@@ -6,6 +6,7 @@ import pytest
 from sqlalchemy import select
 from statsmodels.stats.proportion import proportion_confint
 
+from game.errors import NotFound
 from game.feedback import incidents, statistics, tables, upkeep
 from game.feedback.parts import Part, parts_of
 from game.feedback.shares import Share, shares
@@ -56,7 +57,8 @@ def test_one_unlucky_vote_does_not_top_the_list(court):
     with court.database.read() as tx:
         assert [entry.name[6:] for entry in statistics.ranking(tx, "rule").entries][:2] == ["poor", "unlucky"]
         assert statistics.ranking(tx, "rule", search="% GOOD").total == 1
-        assert statistics.ranking(tx, "rule", version=99).total == 0
+        with pytest.raises(NotFound, match="no version 99"):
+            statistics.ranking(tx, "rule", version=99)
 
 
 def test_the_totals_follow_every_kind_of_change(court, monkeypatch):
