@@ -25,8 +25,10 @@ STALE_AT_A_TIME = 100
 
 
 class Export:
-    def __init__(self, tx: Tx, form: Format, selection: Selection, licence: str, citation: Citation) -> None:
-        self.tx, self.format, self.licence, self.citation = tx, form, licence, citation
+    def __init__(
+        self, tx: Tx, form: Format, selection: Selection, licence: str, citation: Citation | None = None
+    ) -> None:
+        self.tx, self.format, self.licence, self.citation = tx, form, licence, citation or Citation()
         self.selection = selection.for_format(form).checked(tx)
         self.census = census(tx, self.selection)
         self.classes = CLASSES[self.selection.labels or Labels.THREE_WAY]
@@ -164,7 +166,7 @@ def snapshot(
 ) -> Iterator[Export]:
     _weigh_stale(database)
     with database.read() as tx:
-        yield Export(tx, form, selection, licence, citation or Citation())
+        yield Export(tx, form, selection, licence, citation)
 
 
 def _weigh_stale(database: Database) -> None:

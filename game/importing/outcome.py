@@ -31,9 +31,8 @@ def standing(tx: Tx, collection: str, import_id: int | None) -> str:
         else_=UNSURE,
     )
     each = select(state.label("state")).where(ARRIVED, pairs.c.id.in_(members.union(judged))).subquery()
-    counts = Counter(
-        {row[0]: row[1] for row in tx.all(select(each.c.state, func.count()).group_by(each.c.state))}
-    )
+    states = select(each.c.state, func.count().label("pairs")).group_by(each.c.state)
+    counts = Counter({row.state: row.pairs for row in tx.all(states)})
     settled, disputed = counts.pop("settled", 0), counts.pop("disputed", 0)
     said = f"Pairs settled: {settled:,}; disputed: {disputed:,}; open: {counts.total():,}"
     if not counts:

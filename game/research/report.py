@@ -11,6 +11,7 @@ from typing import Any
 from game.errors import Unavailable
 from game.exporting.export import snapshot
 from game.exporting.formats import Format
+from game.exporting.records import Pair
 from game.exporting.selection import Selection
 from game.research import listing
 from game.research.filters import LARGEST_PAGE, SOURCES, Filters, Order, Scope
@@ -82,7 +83,7 @@ def _rendered(template: str, script: str, **values: Any) -> bytes:
     )
 
 
-def _rows(tx: Tx, filters: Filters) -> Iterator[listing.Pair]:
+def _rows(tx: Tx, filters: Filters) -> Iterator[Pair]:
     rows = characters = 0
     while True:
         found = listing.page(tx, filters)

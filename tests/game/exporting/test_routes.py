@@ -10,6 +10,7 @@ import pytest
 
 from game.errors import Unavailable
 from game.exporting import downloads
+from game.exporting.citation import Citation
 from game.exporting.formats import Format
 from game.exporting.selection import Selection
 from tests.game.exporting.filling import E, Filled, N
@@ -81,7 +82,7 @@ def test_a_misspelt_filter_is_refused(researcher):
 def test_downloads_past_the_limit_are_refused_until_one_is_given_up(app, game, researcher, monkeypatch):
     monkeypatch.setattr(downloads, "_places", downloads.threading.BoundedSemaphore(1))
     game.pair(E)
-    under_way = downloads.start(app.state.game.settings, Format.CSV, Selection(), card=False)
+    under_way = downloads.start(app.state.game.settings, Format.CSV, Selection(), Citation(), card=False)
     refused = researcher.get(DOWNLOAD)
     assert refused.status_code == 503 and "under way" in refused.text
     del under_way
@@ -91,7 +92,7 @@ def test_downloads_past_the_limit_are_refused_until_one_is_given_up(app, game, r
 def test_a_download_whose_maker_dies_does_not_end_as_if_whole(app, game):
     game.pair(E, "Longer than a pipe holds. " * 40_000)
     before = set(multiprocessing.active_children())
-    chunks = downloads.start(app.state.game.settings, Format.CSV, Selection(), card=False)
+    chunks = downloads.start(app.state.game.settings, Format.CSV, Selection(), Citation(), card=False)
     (maker,) = set(multiprocessing.active_children()) - before
     maker.kill()
     with pytest.raises(Unavailable, match="work failed"):
