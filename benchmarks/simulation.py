@@ -104,7 +104,8 @@ class Simulation:
                 case = self._open(player_id, link, tells and story_id is None)
             except Conflict:
                 continue
-            story_id = story_id or case.story_id
+            if case.status == "public":  # the link to a held story leads nowhere
+                story_id = story_id or case.story_id
             self._play(person, case)
         while True:
             with self.database.write() as tx:

@@ -13,8 +13,6 @@ from nlp_modules.lexicon import Lexicon, Pos
 from nlp_modules.module import Step
 
 WORD = re.compile(r"\w+")
-# Higher leaves fewer bad hypotheses, and fewer rules in use.
-FAVOUR = 1.5
 INFLECTED: tuple[Pos, ...] = ("n", "v", "a")
 # A blocked word or phrase, and the forms that each of its words may take.
 Blocked = tuple[str, list[set[str]]]
@@ -62,7 +60,7 @@ class Sieve:
         if retired:
             return Ruling(reliability, Outcome.RETIRED, retired[0])
         capped = 1 / step.confidence if reliability * step.confidence > 1 else reliability
-        return Ruling(capped, favour=max(1, reliability) ** FAVOUR)
+        return Ruling(capped, favour=max(1, reliability))
 
     def blocked_word(self, words: list[str]) -> str | None:
         for place, word in enumerate(words) if self._words else ():
