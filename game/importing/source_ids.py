@@ -41,7 +41,7 @@ def taken(source_id: str | None, collection: str, noun: str) -> str:
     """Why a row cannot have its id."""
     return (
         f"In “{collection}” the id {source_id!r} belongs to a {noun} with other text, and a text is never "
-        "changed, since votes were cast on it. Give the row a new id, import into another collection, or "
+        "changed, as it may have votes. Give the row a new id, import into another collection, or "
         "remove this collection and import the corrected file."
     )
 
