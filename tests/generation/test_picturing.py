@@ -115,9 +115,27 @@ def test_a_blocked_word_is_neither_offered_nor_taken(watson):
         ("someone is happy", "being happy|happy|she's very happy|feeling happy"),
         ("someone is jealous", "he is jealous"),
         ("someone is drunk", "he's drunk"),
-        ("someone is buying something", "buy|Tom bought a violin from Wilson"),
-        ("someone is picking something up", "picking it up|picks up the key"),
-        ("someone is putting something on", "putting on a hat|puts her coat on"),
+        ("someone is buying something", "buy|buys stuff"),
+        ("someone is buying a violin from someone", "Tom bought a violin from Wilson"),
+        ("someone is picking something up", "picking it up|picks up something"),
+        ("someone is putting something on", "putting it on"),
+        ("someone is putting their coat on", "puts her coat on"),
+        ("someone is taking the bridge apart", "taking the bridge apart"),
+        ("someone is turning something around", "turning it around"),
+        ("someone is giving up smoking", "gave up smoking"),
+        ("someone is hurting someone's feelings", "hurting her feelings|hurts Ann's feelings"),
+        ("someone is cutting someone open", "cutting her open"),
+        ("someone suspects something", "suspecting something"),
+        ("someone suspects someone", "suspecting him"),
+        ("someone is smelling a rat", "smelling a rat"),
+        ("someone is buying bread and butter", "buying bread and butter|buying bread & butter"),
+        ("someone is chased by a dog", "being chased by a dog"),
+        ("someone is suspicious", "suspicious|a bit suspicious|suspicous"),
+        ("someone is getting suspicious", "getting suspicious"),
+        ("someone is feeling guilty", "feels guilty"),
+        ("someone is honest", "being honest"),
+        ("someone is on a boat", "on a boat|he is on a boat"),
+        ("someone is dismantling a bridge", "dismantaling a bridge"),
         ("someone is arresting someone", "he was arrested|Gerald is being arrested"),
         ("someone is wearing shoes", "wearing shoes|wears a shoe"),
         ("someone is closing their eyes", "closed his eyes"),
@@ -138,8 +156,16 @@ def test_a_write_in_is_worded_as_a_candidate_would_be(watson, text, typed):
 @pytest.mark.parametrize(
     ("reason", "typed"),
     [
-        ("no action", "|table|the weather|asdf|John Smith|🙂|he is stupid|is black"),
-        ("what is not", "not walking|he isnt walking"),
+        ("no action", "|table|the weather|asdf|John Smith|🙂"),
+        (
+            "one in each box",
+            "hammering nails, digging a hole|sings and dances|hammering nails digging a hole",
+        ),
+        ("one in each box", "cold and wet|eating lunch while reading"),
+        ("what a person", "the kettle is boiling|the door is locked up"),
+        ("do not know the word", "holding a zxqv|zxqving"),
+        ("rather not", "he is stupid|is black|an idiot"),
+        ("what is not", "not walking|he isnt walking|almost falling"),
         ("vague", "doing|doing stuff"),
         ("rather not", "having sex|making love|jerking off|taking a shit"),
         ("80 characters", "walking " * 11),
@@ -176,8 +202,8 @@ def test_only_dictionary_words_survive_a_write_in(watson, typed):
         action = watson.action(typed)
     except NoAction:
         return
-    assert re.fullmatch(r"[a-z]+( [a-z]+)+", action.text)
-    assert all(watson.language.lexicon.zipf(word) > 0 for word in action.key.split())
+    assert re.fullmatch(r"[a-z]+( [a-z]+('s)?)+", action.text)
+    assert all(watson.language.lexicon.zipf(word.removesuffix("'s")) > 0 for word in action.key.split())
     assert watson.scene_rule("take a stroll", action.key, [STROLL]).examples
 
 

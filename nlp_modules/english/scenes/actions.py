@@ -1,7 +1,7 @@
 """An action's key is its plain wording, "take a photo"; it is shown as "someone is taking a photo"."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -56,6 +56,33 @@ class Actions:
         said = self.content(rest)
         fitting = (wording for wording in self._by_verb.get(verb, ()) if wording.needs <= said)
         return max(fitting, key=lambda one: (len(one.needs), one.object == filler), default=None)
+
+    def worded(self, verb: str, rest: Sequence[str], *, bare: bool = False) -> str | None:
+        """The listed action that says just this. With `bare`, the words may not have an object to fill in."""
+        fillers = [word for word in rest if word in listed("placeholders")]
+        if bare and (fillers or "her" in rest or not self.content(rest)):
+            return None
+        filler = "".join(fillers)
+        wording = self.find(verb, rest, filler)
+        if wording is None or wording.needs != self.content(rest) or (filler and not wording.object):
+            return None
+        if filler in ("", wording.object):
+            return wording.key
+        return (
+            other_object(wording.key)
+            if len(fillers) == 1 and other_object(wording.key) != wording.key
+            else None
+        )
+
+    def gist(self, key: str) -> str:
+        """The listed action that a longer one implies, as "walk to the park" does "walk"; else itself."""
+        verb, *rest = key.split()
+        filler = next((word for word in rest if word in listed("placeholders")), "")
+        wording = None if key in self.line_of else self.find(verb, rest, filler)
+        if wording is None:
+            return key
+        changed = verb in listed("vague_verbs") or not listed("particles").isdisjoint(rest)
+        return wording.key if wording.needs or not changed else key
 
     def wordings(self, verb: str) -> list[Wording]:
         return self._by_verb.get(verb, [])

@@ -1,4 +1,4 @@
-"""Read an action as people type it: "they r chatting" gives "chat", and "Tom bought a hat" "buy something".
+"""Read an action as people type it: "they r chatting" gives "chat". It keeps its meaning or is refused.
 
 A fragment defeats the parser, so this goes by the dictionary. Only its common words reach a key.
 """
@@ -6,77 +6,130 @@ A fragment defeats the parser, so this goes by the dictionary. Only its common w
 import re
 from difflib import get_close_matches
 from functools import cached_property
-from typing import NamedTuple
+from itertools import dropwhile
 from unicodedata import category, normalize
 
 from nlp_modules.english.data import words
 from nlp_modules.english.lexicon import noun_types
-from nlp_modules.english.scenes.actions import Actions, listed, other_object
-from nlp_modules.english.scenes.nouns import as_object, object_in, owned
-from nlp_modules.english.scenes.propriety import is_condition, is_unfit
+from nlp_modules.english.scenes.actions import Actions, listed
+from nlp_modules.english.scenes.nouns import as_object, object_in
+from nlp_modules.english.scenes.propriety import is_unfit
+from nlp_modules.english.scenes.sequel import impersonal
+from nlp_modules.english.scenes.slips import is_word, mend, unknown
 from nlp_modules.english.spelling import RARE, respell
 from nlp_modules.errors import NoAction
 from nlp_modules.lexicon import Lexicon
 
 WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
-MOST_WORDS = 12
+JOINT = re.compile(r"[,;/&+]|\. |\b(?:and|or|but|because|while|whilst|when|then)\b", re.IGNORECASE)
+MOST_WORDS, MOST_KEPT = 12, 8
 LEAST_ZIPF = 2.5
-LIKENESS, NOUN_LIKENESS = 0.8, 0.66
+NOUN_LIKENESS = 0.66
 # WordNet's frames, by their numbers.
 INTRANSITIVE, WITH_THING = frozenset({1, 2, 4, 22}), 8
 # A verb takes an object in its key if it has one in this share of its uses.
 TRANSITIVE_SHARE = 0.6
-BREAKS = frozenset({"and", "or", "but", "because", "while", "when", "so", "as"})
 
 NO_VERB = "I can find no action in that, Holmes. Try a word or two, such as “walking” or “taking a photo”."
 TOO_LONG = "One action at a time, Holmes, and in a few words."
+TWO = "That is two things, Holmes. Put one in each box."
 DENIED = "Tell me what is happening, Holmes, rather than what is not."
 VAGUE = "That is a little vague, Holmes. What exactly is someone doing?"
+NOBODY = "Tell me what a person is doing, Holmes. It should follow “Someone is…”."
 UNFIT = "I would rather not put that in my notebook, Holmes."
-
-
-class Reading(NamedTuple):
-    key: str
-    whole: bool = True
-    """False if words were dropped that may change what the verb means."""
 
 
 class Reader:
     def __init__(self, lexicon: Lexicon, actions: Actions) -> None:
         self._lexicon, self._actions = lexicon, actions
 
-    def read(self, text: str) -> Reading:
+    def read(self, text: str) -> str:
         plain = "".join(c for c in normalize("NFKD", text) if category(c) not in ("Mn", "Cf"))
-        typed = WORD.findall(plain.casefold().replace("’", "'"))
-        if len(typed) > MOST_WORDS:
+        plain = plain.replace("’", "'").replace("&", " and ")
+        if len(WORD.findall(plain)) > MOST_WORDS:
             raise NoAction(TOO_LONG)
-        said = [respell(word, "", self._lexicon).lower() for word in typed]
+        said = self._words(plain)
         if any(word in listed("negations") or word.endswith("n't") for word in said):
             raise NoAction(DENIED)
-        reading = self._read(said) or self._read([self._mend(word) for word in said])
-        if reading is None:
-            raise NoAction(NO_VERB)
-        if is_unfit(said, reading.key, self._lexicon) and reading.key not in self._actions.line_of:
+        parts = [part for part in map(self._words, JOINT.split(plain)) if part]
+        if len(parts) > 1 and self._are_two(parts):
+            raise NoAction(TWO)
+        if (key := self._read(said)) is None:
+            strange = said and said[0].endswith("ing") and not is_word(said[0], self._lexicon)
+            raise unknown(said[0], self._lexicon) if strange else NoAction(NO_VERB)
+        if is_unfit(said, key, self._lexicon) and key not in self._actions.line_of:
             raise NoAction(UNFIT)
-        return reading
+        if len(key.split()) > MOST_KEPT:
+            raise NoAction(TOO_LONG)
+        return key
 
-    def _read(self, said: list[str]) -> Reading | None:
+    def _words(self, text: str) -> list[str]:
+        """In small letters and mended, but for a name that does not come first."""
+        lexicon, said = self._lexicon, []
+        for place, typed in enumerate(WORD.findall(text)):
+            word = typed.casefold()
+            named = lexicon.first_name(word) is not None or not is_word(word.removesuffix("'s"), lexicon)
+            if place and typed.istitle() and named and not text.istitle():
+                said.append(typed)
+            else:
+                said.append(mend(respell(word, "", lexicon).lower(), lexicon))
+        return said
+
+    def _are_two(self, parts: list[list[str]]) -> bool:
+        """ "Singing and dancing" are, but not "buying bread and butter" or "Tom and Ann are talking"."""
+        told = [part for part in parts if self._read(part)]
+        if len(told) < 2:
+            return False
+        openers = listed("subjects") | listed("auxiliaries") | listed("place_words")
+        return not object_in(told[0][1:], self._lexicon) or any(
+            part[0] in openers or part[0].endswith(("ing", "ed")) or not object_in(part[:1], self._lexicon)
+            for part in told[1:]
+            if part[0] not in listed("determiners") - listed("subjects")
+        )
+
+    def _read(self, said: list[str]) -> str | None:
+        """The box says "Someone is…", so a state needs no verb."""
         copula = False
         for place, word in enumerate(said):
             before, rest = said[place - 1] if place else "", said[place + 1 :]
+            stated = before == "being" or not word.endswith("ing") or word in listed("conditions")
+            if (copula or not place) and stated and (key := self._state("be", [word, *rest])):
+                return self._of_someone(key, said[:place])
             if word in listed("subjects") | listed("auxiliaries") | listed("determiners"):
                 copula |= (
                     self._lexicon.verb_of(word) == "be"
                     or word in ("be", "r")
                     or word.endswith(("'s", "'re", "'m"))
                 )
-            elif copula and not word.endswith("ing") and (state := self._state("be", [word, *rest])):
-                return state
+            elif word in listed("hedges"):
+                raise NoAction(DENIED)
             elif (verb := self._verb(word, before, rest)) and not (
                 copula and self._is_told_of(word, verb, before)
             ):
-                return self._action(verb, rest)
-        return self._state("be", said) if len(said) <= 2 else None
+                if copula and word in self._lexicon.forms(verb, "v").get("VBN", ()) and before != "to":
+                    return self._passive(word, verb, rest, said[:place])
+                return self._of_someone(self._action(verb, rest), said[:place])
+        return None
+
+    def _is_thing(self, subject: list[str]) -> bool:
+        if subject and self._lexicon.first_name(subject[0]) is not None:  # "Mark", "Bill"
+            return False
+        noun = object_in(
+            [word for word in subject if word not in listed("subjects") | listed("auxiliaries")],
+            self._lexicon,
+        )
+        return bool(noun) and noun_types(noun, self._lexicon).isdisjoint(("person", "group", "animal"))
+
+    def _of_someone(self, key: str, subject: list[str]) -> str:
+        """ "The kettle is boiling" must not become "someone is boiling"."""
+        if self._is_thing(subject) and self._actions.say(key).startswith("someone"):
+            raise NoAction(NOBODY)
+        return key
+
+    def _passive(self, word: str, verb: str, rest: list[str], subject: list[str]) -> str:
+        if rest or word in listed("conditions"):
+            return self._of_someone(self._worded("be", [word, *rest]), subject)
+        return self._worded(verb, ["something" if self._is_thing(subject) else "someone"])
 
     def _is_told_of(self, word: str, verb: str, before: str) -> bool:
         """After "is", a noun or an adjective: "is in the park", "is black"."""
@@ -130,66 +183,92 @@ class Reader:
         tables = {verb: [[verb], *self._lexicon.forms(verb, "v").values()] for verb in verbs}
         return {form: verb for verb, forms in tables.items() for spellings in forms for form in spellings}
 
-    def _mend(self, word: str) -> str:
+    def _state(self, verb: str, rest: list[str]) -> str | None:
+        """ "Very happy", "afraid of the dog", "on a boat", "a doctor"."""
         lexicon = self._lexicon
-        if word.endswith("in") and self._lemma(f"{word}g"):
-            return f"{word}g"
-        if len(word) < 4 or lexicon.zipf(word) >= RARE or lexicon.first_name(word) is not None:
-            return word
-        states = (one for wording in self._actions.wordings("be") for one in wording.needs)
-        forms = [form for form in (*self._common_forms, *states) if form[0] == word[0]]
-        return next(iter(get_close_matches(word, forms, 1, LIKENESS)), word)
+        opening = rest[2:] if rest[:2] in (["a", "bit"], ["a", "little"]) else rest
+        word, *after = list(dropwhile(listed("degrees").__contains__, opening)) or [""]
+        placed = word in listed("place_words") and bool(after)
+        role = word in ("a", "an") and len(after) == 1 and "person" in noun_types(after[0], lexicon)
+        ends = not after or after[0] in words("prepositions") | listed("particles")
+        if (
+            placed
+            or role
+            or (ends and self._is_adjective(word))
+            or self._actions.worded(verb, [word, *after])
+        ):
+            return self._worded(verb, [word, *after])
+        return None
 
-    def _state(self, verb: str, rest: list[str]) -> Reading | None:
-        """ "Is very happy", "is in danger", "gets wet"."""
-        if (wording := self._actions.find(verb, rest)) and wording.needs:
-            return Reading(wording.key)
-        word = next((word for word in rest if word not in listed("degrees")), "")
-        return Reading(f"{verb} {word}", word == rest[-1]) if is_condition(word, self._lexicon) else None
+    def _is_adjective(self, word: str) -> bool:
+        lexicon = self._lexicon
+        if word in listed("conditions") or self._actions.worded("be", [word]):
+            return True
+        if not lexicon.senses(word, "a") or word in listed("determiners") | listed("subjects"):
+            return False
+        uses, verb = lexicon.uses(word, "a"), self._lemma(word)
+        if verb == word and self._actions.find(verb):  # "clean", "open"
+            return False
+        # "Amazed", but not "arrested"; "patient", but not "metal".
+        as_verb = lexicon.uses(verb, "v") if verb else 0
+        return (
+            is_word(word, lexicon) and 4 * uses + 3 >= as_verb and 30 * (uses + 1) > lexicon.uses(word, "n")
+        )
 
-    def _action(self, verb: str, rest: list[str]) -> Reading:
-        rest = rest[: next((place for place, word in enumerate(rest) if word in BREAKS), len(rest))]
+    def _action(self, verb: str, rest: list[str]) -> str:
         if inner := self._chained(verb, rest):
             return inner
-        if verb in ("feel", "look", "seem") and (state := self._state("be", rest)):
-            return state
-        said = [self._near(word, verb) for word in rest]
-        noun, filler = object_in(rest, self._lexicon), self._filler(rest)
-        wording = self._actions.find(verb, said, filler or ("something" if rest else ""))
-        if wording and wording.needs:
-            return Reading(wording.key)
-        if entry := self._light(verb, rest) or self._idiom(verb, rest) or self._phrasal(verb, rest):
-            return entry
-        vague = verb in listed("vague_verbs")
-        if own := "body" in self._lexicon.types(noun) and owned(noun, self._lexicon):
-            return Reading(f"{verb} {own}")
-        if vague and noun and filler != "someone" and "body" not in self._lexicon.types(noun):
-            return Reading(f"{verb} {as_object(noun, self._lexicon)}", rest[-1].startswith(noun))
-        if verb in ("get", "become", "stay", "keep") and (state := self._state(verb, rest)):
-            return state
-        if verb in listed("empty_verbs"):
-            raise NoAction(VAGUE)
-        key = wording.key if wording else self._with_placeholder(verb)
-        whole = not (vague and self._actions.content(rest))
-        return Reading(other_object(key) if filler and filler not in key else key, whole)
+        # To feel happy is to be so, but to feel guilty is not.
+        if verb == "feel" and (state := self._state("be", rest)) in self._actions.line_of:
+            return str(state)
+        if any(self._opens_another(rest[place - 1 : place + 2]) for place in range(1, len(rest) - 1)):
+            raise NoAction(TWO)
+        return (
+            self._actions.worded(verb, rest, bare=True) or self._light(verb, rest) or self._worded(verb, rest)
+        )
 
-    def _chained(self, verb: str, rest: list[str]) -> Reading | None:
+    def _opens_another(self, three: list[str]) -> bool:
+        """As in "hammering nails digging a hole"."""
+        before, word, following = three
+        verbal = word.endswith("ing") and self._lemma(word) and following in listed("determiners")
+        return bool(verbal and object_in([before], self._lexicon))
+
+    def _worded(self, verb: str, rest: list[str]) -> str:
+        """A listed action if that accounts for every word, and otherwise the player's own words."""
+        lexicon = self._lexicon
+        if key := self._actions.worded(verb, [self._near(word, verb) for word in rest], bare=True):
+            return key
+        said = impersonal(verb, rest, lexicon)
+        if key := self._actions.worded(verb, said):
+            return key
+        if verb in listed("empty_verbs") and not self._actions.content(said):
+            raise NoAction(VAGUE)
+        if not said:
+            return self._with_placeholder(verb)
+        noun = object_in(said, lexicon)
+        if (
+            verb in listed("plain_verbs")
+            and self._actions.content(said) == {noun}
+            and "thing" in lexicon.types(noun)
+        ):
+            return f"{verb} {as_object(noun, lexicon)}"
+        return " ".join([verb, *said])
+
+    def _chained(self, verb: str, rest: list[str]) -> str | None:
         """ "Has paid" and "went shopping" are their second verbs; "trying to escape" needs both."""
         infinitive = rest[:1] == ["to"]
         word, *after = rest[infinitive:] or [""]
         if verb == "have" and word == "been":
             return self._read(rest)
-        if (lemma := self._lemma(word)) is None or self._is_listed(verb, rest):
+        if (lemma := self._lemma(word)) is None or self._actions.worded(verb, rest):
             return None
         forms = self._lexicon.forms(lemma, "v")
         if infinitive and word == lemma and self._lexicon.uses(lemma, "v") > self._lexicon.uses(lemma, "n"):
             inner = self._action(lemma, after)
-            if verb in listed("leading_verbs") or verb == "have":
-                return inner
-            return Reading(f"{verb} to {inner.key}", inner.whole) if verb in listed("aiming_verbs") else None
+            return inner if verb in listed("leading_verbs") - {"go"} else f"{verb} to {inner}"
         led = verb in listed("leading_verbs") and word in forms.get("VBG", ())
         perfect = verb == "have" and word in forms.get("VBN", ())
-        return self._action(lemma, after) if led or perfect else None
+        return self._action(lemma, after) if (led or perfect) and not infinitive else None
 
     def _near(self, word: str, verb: str) -> str:
         """A misspelt word of one of the verb's listed wordings."""
@@ -198,53 +277,11 @@ class Reader:
         needed = sorted({one for wording in self._actions.wordings(verb) for one in wording.needs})
         return next(iter(get_close_matches(word.removesuffix("s"), needed, 1, NOUN_LIKENESS)), word)
 
-    def _light(self, verb: str, rest: list[str]) -> Reading | None:
+    def _light(self, verb: str, rest: list[str]) -> str | None:
         """To have a chat, or to go for a swim, is just to chat or to swim."""
-        opening = [verb, *rest[:-1]]
-        light = opening in (["have", "a"], ["take", "a"], ["go", "for", "a"])
-        wording = self._actions.find(rest[-1]) if light else None
-        return (
-            Reading(wording.key)
-            if wording and wording.key == rest[-1] and "thing" not in self._lexicon.types(rest[-1])
-            else None
-        )
-
-    def _idiom(self, verb: str, rest: list[str]) -> Reading | None:
-        """An entry of the dictionary with a noun in it: "kick the bucket"."""
-        entry = " ".join([verb, *rest])
-        known = object_in(rest, self._lexicon) and self._lexicon.senses(entry, "v")
-        return Reading(entry) if known else None
-
-    def _phrasal(self, verb: str, rest: list[str]) -> Reading | None:
-        """An entry with a particle or a preposition: "break in", "rely on someone"."""
-        lexicon = self._lexicon
-        word = next((word for word in rest if word not in listed("placeholders")), "")
-        if rest and rest[-1] in words("particles") and words("prepositions").isdisjoint(rest[:-1]):
-            word = rest[-1]  # "puts her coat on"
-        senses = lexicon.senses(phrasal := f"{verb} {word}", "v")
-        followed = bool(word) and rest[-1] != word
-        loose = word in words("particles") and (not followed or verb in listed("particle_verbs"))
-        if senses and (word in listed("particles") or loose):
-            alone = any(INTRANSITIVE.intersection(sense.frames.get(phrasal, ())) for sense, _ in senses)
-            has_object = rest[0] != word or object_in(rest[1:], lexicon)
-            return Reading(phrasal if alone and not has_object else f"{verb} something {word}")
-        if word not in words("prepositions") or not followed or rest[0] != word or self._actions.find(verb):
-            return None
-        filler, place = self._filler(rest[1:]), object_in(rest[1:], lexicon)
-        if verb == "go" and word == "to":
-            named = place if place in listed("bare_places") else as_object(place, lexicon)
-            return Reading(f"go to {named}" if filler == "something" else "go somewhere")
-        return Reading(f"{phrasal} {filler or 'something'}") if senses else None
-
-    def _filler(self, rest: list[str]) -> str:
-        """The placeholder for the object that was typed; "" if there is none, or it may be either."""
-        lexicon = self._lexicon
-        if noun := object_in(rest, lexicon):
-            types = noun_types(noun, lexicon)
-            return "someone" if "person" in types else "" if types & {"animal", "group"} else "something"
-        first = rest[0] if rest else ""
-        named = lexicon.first_name(first) is not None and first not in words("function_words")
-        return "someone" if first in listed("people") or (named and not lexicon.senses(first, "r")) else ""
+        light = [verb, *rest[:-1]] in (["have", "a"], ["take", "a"], ["go", "for", "a"])
+        plain = light and rest[-1] in self._actions.line_of and "thing" not in self._lexicon.types(rest[-1])
+        return rest[-1] if plain else None
 
     def _with_placeholder(self, verb: str) -> str:
         people, objects = self._actions.count(verb, "object")

@@ -42,7 +42,7 @@ class EnglishScenery:
         return [(probe.format(sentence=sentence), ".") for probe in table("actions")["probes"]]
 
     def read(self, text: str) -> str:
-        return self._reader.read(text).key
+        return self._reader.read(text)
 
     def predicate(self, clause: Clause, own: OwnRules) -> Predicate | None:
         return predicate_of(clause, self._english.amended("multiword", own), self._lexicon)

@@ -52,8 +52,7 @@ class Sources:
         filler = "someone" if thing and "person" in thing.types else "something"
         with suppress(NoAction):
             plain = " ".join(VARIABLE.sub(lambda v: f"their {v[3]}" if v[3] else filler, w) for w in said)
-            reading = self._reader.read(f"someone {plain}")
-            return reading.key if reading.whole else None
+            return self._actions.gist(self._reader.read(f"someone {plain}"))
         return None
 
     def from_rules(self, clause: Clause, infer: Infer) -> Iterator[Offer]:
