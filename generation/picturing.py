@@ -26,11 +26,11 @@ RULES = ("multiword", "frames")
 TURNS = (
     (RULES, ("true",)),
     (("wordnet",), ("true",)),
+    ((*RULES, "wordnet"), ("true",)),
     (("masked",), ("open",)),
     (RULES, ("open",)),
     ((*RULES, "wordnet"), ("false",)),
     (("vectors",), ("open",)),
-    (RULES, ("true",)),
     (("masked",), ("open",)),
     (("wordnet",), ("true", "open")),
     (("vectors",), ("open",)),
@@ -129,6 +129,9 @@ class Picturing:
             return None
         story, clause, predicate = use
         chosen = self._checklist(story, clause, name)
+        # A list with nothing to tick is no game.
+        if not any(one.prospect == "true" for one in chosen):
+            return None
         actions = (Action(one.key, self._scenery.say(one.key), cast(Source, one.source)) for one in chosen)
         return Scene(sentence, name, predicate.multiword, tuple(actions))
 

@@ -8,7 +8,7 @@ from nlp_modules.lexicon import Lexicon, Sense
 
 LONGEST, SHORTEST_CUT = 80, 24
 """In characters. A longer gloss is cut where a phrase ends."""
-PLAIN_ZIPF = 2.8
+PLAIN_ZIPF = 3.1
 
 _LABEL = re.compile(r"^\(([^()]*)\)[ ,:]*")
 _OBJECT = re.compile(r"\(((?:an?|the|one's|some\w*|oneself)\b(?:(?!, |etc)[^()])*)\)")
@@ -46,9 +46,26 @@ def plain(sense: Sense, lexicon: Lexicon) -> str:
     return f"to {text}" if text and _is_verb(sense) else text
 
 
-def statement(sense: Sense, lemma: str, lexicon: Lexicon) -> str:
+def by_synonyms(sense: Sense, lemma: str, lexicon: Lexicon) -> str:
+    """For a definition that will not do: its other words, or else what it is a kind of. May be empty."""
+
+    def usable(of: Sense) -> list[str]:
+        easy = (
+            word for word in of.words if not (is_hard(word, lexicon) or is_circular(word, lemma, lexicon))
+        )
+        return sorted(easy, key=lambda word: -of.words[word])[:2]
+
+    if own := usable(sense):
+        return ("to " if _is_verb(sense) else "") + " or ".join(own)
+    above = [word for parent in sense.parents for word in usable(lexicon.sense(parent))]
+    if not above:
+        return ""
+    return f"to {above[0]} in some way" if _is_verb(sense) else f"a kind of {above[0]}"
+
+
+def statement(sense: Sense, lemma: str, lexicon: Lexicon, gloss: str = "") -> str:
     """A verb's gloss as a clause. "You" and "things" take the verb in the form that the definition has."""
-    text = _core(sense)
+    text = gloss.removeprefix("to ") or _core(sense)
     frames = set(sense.frames.get(lemma, ()))
     filler = "someone" if frames <= _OF_SOMEBODY else "something"
     if (filled := _STRANDED.sub(rf"\g<0> {filler}", text)) == text and _takes_object(frames):
@@ -59,13 +76,31 @@ def statement(sense: Sense, lemma: str, lexicon: Lexicon) -> str:
 
 
 def is_technical(sense: Sense) -> bool:
-    """Its definition begins with a field: "(baseball) a hit that flies up in the air"."""
+    """Its definition names a field: "(baseball) a hit that flies up in the air", "to steal a base"."""
+    if re.search(rf"\b(?:{'|'.join(table('glosses')['jargon'])})\b", sense.gloss):
+        return True
     label = _LABEL.match(sense.gloss)
     return bool(label and not label[1].startswith(("of ", "used ", "usually ", "often ", "sometimes ")))
 
 
 def is_hard(gloss: str, lexicon: Lexicon) -> bool:
-    return any(lexicon.zipf(word) < PLAIN_ZIPF for word in words_in(gloss))
+    return any(max(map(lexicon.zipf, (word, _lemma(word, lexicon)))) < PLAIN_ZIPF for word in words_in(gloss))
+
+
+def is_circular(gloss: str, lemma: str, lexicon: Lexicon) -> bool:
+    """It explains the word by the word: "to refuse to let have"."""
+    return any(lemma in (word, lexicon.verb_of(word), lexicon.noun_of(word)) for word in words_in(gloss))
+
+
+def topics(gloss: str, lexicon: Lexicon) -> set[str]:
+    empty = words("never_last") | words("function_words") | words("prepositions")
+    return {
+        _lemma(word, lexicon) for word in words_in(gloss) - empty - set(table("glosses")["filler"].split())
+    }
+
+
+def _lemma(word: str, lexicon: Lexicon) -> str:
+    return lexicon.verb_of(word) or lexicon.noun_of(word) or word
 
 
 def words_in(gloss: str) -> set[str]:

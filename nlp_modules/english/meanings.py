@@ -19,8 +19,8 @@ COMMON = 0.2
 LONGEST_SENTENCE = 300
 LONGEST_GLOSS, LONGEST_UNSEEN = 110, 64
 """Of a rival, in characters. A sense that the corpus never shows, if long to explain, is obscure."""
-ALIKE = 0.6
-"""Two glosses cannot be told apart if they share this much of their words."""
+ALIKE, TELLING_ZIPF = 0.5, 4.5
+"""Two glosses cannot be told apart if they share so much of the shorter's words, or one as rare as this."""
 KINDS: Mapping[Pos, Kind] = {"n": Kind.NOUN, "a": Kind.ADJECTIVE, "r": Kind.ADVERB}
 SPEAKERS = frozenset({"i", "me", "we", "us", "you"})
 
@@ -71,14 +71,39 @@ class Meanings:
         for name in dict.fromkeys([used, *ranked] if used else []):
             sense = lexicon.sense(name)
             gloss = glosses.plain(sense, lexicon)
-            if name == used and not _is_fit(gloss):
-                break
+            if name == used:
+                if not _is_fit(gloss):
+                    break
+                if not (gloss := self._reworded(sense, lemma, gloss)):
+                    break
             share = max(shares[name], lexicon.share(lemma, sought.pos, name))
             wanted = len(chosen) < (MOST if share >= LIKELY else USUAL)
             if name == used or (wanted and self._is_rival(sense, lemma, gloss, share, chosen)):
-                said = glosses.statement(sense, lemma, lexicon) if sought.pos == "v" else ""
+                said = glosses.statement(sense, lemma, lexicon, gloss) if sought.pos == "v" else ""
                 chosen.append(Meaning(name, gloss, said, round(shares[name], 4)))
         return tuple(chosen)
+
+    def _reworded(self, sense: Sense, lemma: str, gloss: str) -> str:
+        """Watson's own sense must be offered, so a poor gloss gives way to synonyms."""
+        lexicon = self._lexicon
+        if glosses.is_circular(gloss, lemma, lexicon) or glosses.is_technical(sense):
+            return glosses.by_synonyms(sense, lemma, lexicon)
+        return (glosses.is_hard(gloss, lexicon) and glosses.by_synonyms(sense, lemma, lexicon)) or gloss
+
+    def _are_alike(self, sense: Sense, gloss: str, other: Meaning) -> bool:
+        """They share many words, a telling one, or a word and a domain; or one is a kind of the other."""
+        lexicon, second = self._lexicon, self._lexicon.sense(other.sense)
+        own = glosses.topics(gloss, lexicon)
+        others = glosses.topics(f"{other.gloss} {glosses.plain(second, lexicon)}", lexicon)
+        shared = own & others
+        kin = sense.domain == second.domain or not set(sense.parents).isdisjoint(second.parents)
+        return (
+            len(shared) >= ALIKE * min(len(own), len(others))
+            or any(lexicon.zipf(word) < TELLING_ZIPF for word in shared)
+            or (kin and bool(shared))
+            or sense.name in second.parents
+            or second.name in sense.parents
+        )
 
     def _used(self, named: str, ranked: list[str], shares: Mapping[str, float]) -> str:
         """A step to a hypernym names that. A list may call a mother a woman though WordNet does not."""
@@ -95,16 +120,18 @@ class Meanings:
             or not (_is_fit(gloss) and words("offensive").isdisjoint(sense.words))
         ):
             return False
-        if any(_are_alike(gloss, other.gloss) for other in chosen):
+        if glosses.is_circular(gloss, lemma, self._lexicon) or glosses.is_technical(sense):
+            return False
+        if any(self._are_alike(sense, gloss, other) for other in chosen):
+            return False
+        if share < COMMON and glosses.is_hard(gloss, self._lexicon):
             return False
         if share >= COMMON or (share >= LIKELY and sense.words[lemma] and len(gloss) <= LONGEST_GLOSS):
             return True
         # To call a person a dog or a cabbage is seldom kind.
         figurative = self._lexicon.sense(chosen[0].sense).domain != sense.domain == "noun.person"
         wordy = len(gloss) > (LONGEST_GLOSS if any(sense.words.values()) else LONGEST_UNSEEN)
-        return not (
-            figurative or wordy or glosses.is_technical(sense) or glosses.is_hard(gloss, self._lexicon)
-        )
+        return not (figurative or wordy)
 
     def _arguments(self, verb: Token, clause: Clause, sentence: Span) -> Arguments:
         """The one who acts and the one acted on, so a passive without "by" lacks its subject."""
@@ -165,8 +192,3 @@ def _is_opaque(phrase: Phrase | None, sentence: Span) -> bool:
 def _is_fit(gloss: str) -> bool:
     said = glosses.words_in(gloss)
     return bool(said) and said.isdisjoint(words("offensive") | set(split(table("glosses")["indelicate"])))
-
-
-def _are_alike(one: str, other: str) -> bool:
-    first, second = (glosses.words_in(gloss) - words("never_last") for gloss in (one, other))
-    return len(first & second) >= ALIKE * len(first | second)

@@ -46,6 +46,22 @@ def test_wordnet_offers_what_a_verb_entails(watson):
     assert ("sleep", "wordnet", "true") in offers
 
 
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        ("Six workmen put up an official sign.", "work"),
+        ("A laundress smelled a rat.", "get suspicious"),
+        ("The boy kicked the ball.", "touch something"),
+    ],
+)
+def test_a_checklist_has_something_true_to_tick(watson, text, key):
+    assert key in [action.key for action in scene_of(watson, text).actions]
+
+
+def test_a_sentence_with_nothing_sure_to_tick_is_no_scene(watson):
+    assert watson.scenes("Nita was playing rummy with her dad.") == ()
+
+
 def test_no_action_repeats_its_sentence_and_a_decoy_has_no_fixed_place(watson):
     places = set()
     for text, key in [
@@ -65,7 +81,6 @@ def test_no_action_repeats_its_sentence_and_a_decoy_has_no_fixed_place(watson):
     [
         ("take a stroll", ["The vicar is taking a long stroll."]),
         ("pick up something", ["Tom picked up the key.", "Ann picked the letter up."]),
-        ("have surgery", ["My aunt had surgery on Monday."]),
         ("kick the bucket", ["The old miser kicked the bucket."]),
         ("buy something", ["Holmes bought a violin.", "The girls bought some apples."]),
     ],
@@ -212,7 +227,7 @@ def test_only_dictionary_words_survive_a_write_in(watson, typed):
     [
         (STROLL, "chatting", "The colonel took a stroll by the river.", "Someone was chatting."),
         (STROLL, "happy", "Ann is taking a stroll. She has a new hat.", "Someone is happy."),
-        ("My aunt had surgery on Monday.", "bleeds", "The mayor had surgery.", "Someone was bleeding."),
+        ("My aunt took a nap.", "snores", "The mayor took a nap.", "Someone was snoring."),
         (
             "Ann baked a cake.",
             "using flour",

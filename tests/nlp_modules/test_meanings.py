@@ -89,6 +89,27 @@ def test_watsons_sense_is_offered_however_unlikely(watson):
     assert shares[0] < shares[1] == max(shares)
 
 
+@pytest.mark.parametrize(
+    ("text", "verb", "unwanted"),
+    [
+        ("Ann baked a cake.", "bake", "dry heat"),
+        ("Tom refused the offer.", "refuse", "refuse"),
+        ("Tom stole a watch.", "steal", "a base"),
+        ("Tom beat his brother.", "beat", "baffling|bewildering"),
+        ("The thief escaped.", "escape", "elude"),
+        ("Tom washed the car.", "wash", "chemical|by by"),
+    ],
+)
+def test_no_rival_is_a_twin_circular_or_jargon(watson, text, verb, unwanted):
+    found = watson.meanings(text, [Sought(verb, "v")])
+    assert not [one.gloss for word in found for one in word.meanings if re.search(unwanted, one.gloss)]
+
+
+def test_watsons_own_sense_is_reworded_if_its_gloss_is_circular(watson):
+    [found] = watson.meanings("Tom refused the offer.", [Sought("refuse", "v", "deny.v.04")])
+    assert found.meanings[0][:2] == ("deny.v.04", "to deny")
+
+
 def test_no_insult_is_offered(watson):
     [found] = watson.meanings("Tom fed the dog.", [Sought("dog", "n")])
     assert not {"frump.n.01", "cad.n.01", "dog.n.03"} & {meaning.sense for meaning in found.meanings}

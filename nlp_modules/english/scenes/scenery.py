@@ -70,6 +70,7 @@ class EnglishScenery:
         found = (
             *sources.from_rules(clause, infer),
             *sources.from_wordnet(clause, infer),
+            *sources.from_trade(clause),
             *sources.from_vectors(predicate, story),
         )
         return (offer for offer in found if offer.key in self._actions.line_of)

@@ -1,5 +1,6 @@
 """Where a checklist's candidates come from: rules, WordNet and word vectors."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -7,10 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from nlp_modules.english.data import words
+from nlp_modules.english.data import table, words
 from nlp_modules.english.predicates import ACTION_DOMAINS
 from nlp_modules.english.rules.template import VARIABLE
 from nlp_modules.english.scenes.actions import Actions, listed
+from nlp_modules.english.scenes.predicate import CONCRETE
 from nlp_modules.english.scenes.reading import Reader
 from nlp_modules.english.senses import Senses, Vector, Vectors
 from nlp_modules.errors import NoAction
@@ -22,6 +24,9 @@ VERB_LINKS = Path(__file__).parents[1] / "data" / "verb_links.tsv"
 PROSPECTS = {Consequence.GUESS: "open", Consequence.EXCLUDES: "false"}
 # A sense is followed up at this share in the clause, and lends a word that means it this often.
 LIKELY_SENSE, USUAL_WORD = 0.25, 0.2
+# What senses with this share of the use imply is very likely true.
+SURE = 0.6
+ARTIFACT = "artifact.n.01"
 NEIGHBOURS = 20
 # How much the sentence's other words count for, beside the predicate's.
 SETTING = 0.6
@@ -73,36 +78,69 @@ class Sources:
         ]
 
     def from_wordnet(self, clause: Clause, infer: Infer) -> Iterator[Offer]:
-        for sense in self._likely(clause, infer):
-            linked = [*self._links.get(sense.name, ()), sense.name, *sense.parents]
-            above = (name for parent in sense.parents for name in self._links.get(parent, ()))
-            for name in (*linked, *above):
-                yield from (Offer(key, "wordnet", "true") for key in self._said_by(self._lexicon.sense(name)))
+        """An action is "true" only if most of the verb's use here implies it."""
+        senses = list(self._likely(clause, infer))
+        support: dict[str, float] = defaultdict(float)
+        for sense, share in senses:
+            for key in dict.fromkeys([*self._implied(sense), *self._of_its_kind(sense, clause)]):
+                support[key] += share
+        for key, share in support.items():
+            if share >= LIKELY_SENSE:
+                # People who gather collect nothing.
+                fits = clause.find(Role.OBJECT) or listed("placeholders").isdisjoint(key.split())
+                yield Offer(key, "wordnet", "true" if share >= SURE and fits else "open")
+        for sense in (sense for sense, share in senses if share >= LIKELY_SENSE):
             for opposite in sense.antonyms.values():
-                if key := self._listed(opposite):
-                    yield Offer(key, "wordnet", "false")
+                if false := self._listed(opposite):
+                    yield Offer(false, "wordnet", "false")
             for name in sense.children:
                 yield from (Offer(key, "wordnet", "open") for key in self._said_by(self._lexicon.sense(name)))
 
-    def _likely(self, clause: Clause, infer: Infer) -> Iterator[Sense]:
+    def _implied(self, sense: Sense) -> Iterator[str]:
+        linked = [*self._links.get(sense.name, ()), sense.name, *sense.parents]
+        above = (name for parent in sense.parents for name in self._links.get(parent, ()))
+        for name in (*linked, *above):
+            yield from self._said_by(self._lexicon.sense(name))
+
+    def _of_its_kind(self, sense: Sense, clause: Clause) -> list[str]:
+        """What a person does in any deed of this sort: whoever hangs or folds a thing touches it."""
+        subject, thing = clause.subject, clause.find(Role.OBJECT)
+        if subject is None or "person" not in subject.types:
+            return []
+        handled = thing is not None and (
+            not thing.types.isdisjoint(CONCRETE)
+            or self._lexicon.share_under(thing.head.lemma, [ARTIFACT]) >= SURE
+        )
+        kinds = table("actions")["kinds"]["with_a_thing" if handled else "otherwise"]
+        return [kinds[sense.domain]] if sense.domain in kinds else []
+
+    def from_trade(self, clause: Clause) -> Iterator[Offer]:
+        """A workman who does something to a thing is working."""
+        subject, thing = clause.subject, clause.find(Role.OBJECT)
+        if not (subject and thing and "thing" in thing.types) or thing.fixed:
+            return
+        if self._lexicon.share_under(subject.head.lemma, sorted(listed("workers"))) >= SURE:
+            yield Offer("work", "wordnet", "true")
+
+    def _likely(self, clause: Clause, infer: Infer) -> Iterator[tuple[Sense, float]]:
         """The senses of the whole predicate, of the verb behind a light verb's noun, or of the verb."""
         lexicon, verb = self._lexicon, clause.verb.lemma
         particle, thing = clause.find(Role.PARTICLE), clause.find(Role.OBJECT)
-        retold = self._retold(clause, infer)
-        if thing and verb in listed("light_verbs") and not particle:
+        retold = self._retold(clause, infer)[:1]
+        if thing and verb in listed("light_verbs") and not particle and not retold:
             for noun, share in lexicon.senses(thing.head.lemma, "n")[:2]:
-                for word in noun.derived if share >= LIKELY_SENSE and noun.domain in ACTION_DOMAINS else ():
-                    verbs = (one for one, _ in lexicon.senses(word, "v")[:1])
-                    yield from (one for one in verbs if thing.head.lemma in one.derived)
+                verbs = (one for word in noun.derived for one, _ in lexicon.senses(word, "v")[:1])
+                own = next((one for one in verbs if thing.head.lemma in one.derived), None)
+                if own and noun.domain in ACTION_DOMAINS:
+                    yield own, share
         elif particle and not retold:
-            senses = lexicon.senses(f"{verb} {particle.head.lemma}", "v")
-            yield from (sense for sense, share in senses if share >= LIKELY_SENSE)
+            yield from lexicon.senses(f"{verb} {particle.head.lemma}", "v")
         elif not clause.fixed:
             retold = [clause]
         for plain in retold:
             if plain.verb.lemma not in listed("empty_verbs") | listed("light_verbs"):
                 shares = self._senses.verb_shares(plain)
-                yield from (lexicon.sense(name) for name, share in shares.items() if share >= LIKELY_SENSE)
+                yield from ((lexicon.sense(name), share) for name, share in shares.items())
 
     def _said_by(self, sense: Sense) -> Iterator[str]:
         for word in sense.words:
