@@ -99,7 +99,8 @@ def _chosen(export: Export, kind: str) -> Iterator[tuple[Answered, list[Reply], 
                 "story_id": story_id,
                 "family": public_family(family),
                 "split": split_of(family).value,
-            } | about
+                "licence": export.licences([story_id])[story_id],
+            }
         kept = list(found.replies) if selection.everything else found.heard
         if selection.split not in (None, about.get("split")) or len(kept) < selection.min_votes:
             continue
