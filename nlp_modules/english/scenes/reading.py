@@ -106,6 +106,13 @@ class Reader:
             elif (verb := self._verb(word, before, rest)) and not (
                 copula and self._is_told_of(word, verb, before)
             ):
+                # With no subject, "covered in flour" goes on from "Someone is…".
+                copula |= (
+                    not place
+                    and word != verb
+                    and rest[:1] in (["in"], ["with"], ["by"])
+                    and bool(self._lexicon.senses(word, "a"))
+                )
                 if copula and word in self._lexicon.forms(verb, "v").get("VBN", ()) and before != "to":
                     return self._passive(word, verb, rest, said[:place])
                 return self._of_someone(self._action(verb, rest), said[:place])
@@ -190,11 +197,12 @@ class Reader:
         word, *after = list(dropwhile(listed("degrees").__contains__, opening)) or [""]
         placed = word in listed("place_words") and bool(after)
         role = word in ("a", "an") and len(after) == 1 and "person" in noun_types(after[0], lexicon)
+        graded = word != "".join(rest[:1]) and bool(lexicon.senses(word, "a"))  # "very cross"
         ends = not after or after[0] in words("prepositions") | listed("particles")
         if (
             placed
             or role
-            or (ends and self._is_adjective(word))
+            or (ends and (graded or self._is_adjective(word)))
             or self._actions.worded(verb, [word, *after])
         ):
             return self._worded(verb, [word, *after])
@@ -238,6 +246,12 @@ class Reader:
         lexicon = self._lexicon
         if key := self._actions.worded(verb, [self._near(word, verb) for word in rest], bare=True):
             return key
+        if (
+            "it" in rest
+            and rest[-1] not in words("particles") | listed("particles")
+            and lexicon.senses(entry := " ".join([verb, *rest]), "v")
+        ):
+            return entry  # "take it easy"
         said = impersonal(verb, rest, lexicon)
         if key := self._actions.worded(verb, said):
             return key

@@ -5,6 +5,7 @@ from itertools import groupby
 from nlp_modules.english.data import words
 from nlp_modules.english.scenes.actions import listed
 from nlp_modules.english.scenes.slips import is_word, unknown
+from nlp_modules.errors import NoAction
 from nlp_modules.lexicon import Lexicon
 
 POSSESSIVES = frozenset({"his", "her", "their", "my", "our", "your", "its"})
@@ -15,10 +16,12 @@ def impersonal(verb: str, rest: list[str], lexicon: Lexicon) -> list[str]:
     said: list[str] = []
     for place, word in enumerate(rest):
         if word.isdigit():
+            if not all(map(str.isdigit, rest[place:])):  # it counts something
+                raise NoAction("Write the number in words, Holmes, or leave it out.")
             continue
         if _is_place(word, lexicon) and said[-1:] in (["to"], ["in"], ["at"]):
             said[-1] = "somewhere"
-        elif word in POSSESSIVES and (word != "her" or _can_be_owned(rest[place + 1 :], lexicon)):
+        elif word in POSSESSIVES and (word != "her" or _can_be_owned(verb, rest[place + 1 :], lexicon)):
             anothers = not listed("anothers").isdisjoint(rest[place + 1 : place + 3]) or verb in listed(
                 "taking_verbs"
             )
@@ -28,10 +31,12 @@ def impersonal(verb: str, rest: list[str], lexicon: Lexicon) -> list[str]:
     return [word for word, _ in groupby(said)]
 
 
-def _can_be_owned(after: list[str], lexicon: Lexicon) -> bool:
-    """As in "her coat", but not "her a coat" or "cutting her open"."""
+def _can_be_owned(verb: str, after: list[str], lexicon: Lexicon) -> bool:
+    """As in "her coat", but not "cutting her open" or "making her cry"."""
     word = "".join(after[:1])
-    if len(after) == 1 and lexicon.uses(word, "a") + lexicon.uses(word, "r") > lexicon.uses(word, "n"):
+    if len(after) == 1 and lexicon.uses(word, "a") + lexicon.uses(word, "r") > lexicon.uses(word, "n") + 3:
+        return False
+    if verb in listed("causing_verbs") and lexicon.uses(word, "v") > lexicon.uses(word, "n"):
         return False
     closed = words("function_words") | words("prepositions") | listed("particles") | listed("determiners")
     return bool(word) and word not in closed | listed("placeholders")

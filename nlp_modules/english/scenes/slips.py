@@ -19,7 +19,11 @@ SHORTEST, LONGEST = 4, 20
 def is_word(word: str, lexicon: Lexicon) -> bool:
     if not (word.isascii() and word.isalpha()):
         return False
-    if word in words("function_words") or word in words("prepositions") or word in listed("placeholders"):
+    if (
+        word in words("function_words")
+        or word in words("prepositions")
+        or word in listed("placeholders") | listed("conditions")
+    ):
         return True
     lemmas = {word, lexicon.verb_of(word) or word, lexicon.noun_of(word) or word}
     known = any(lexicon.senses(lemma, pos) for lemma in lemmas for pos in ("n", "v", "a", "r"))

@@ -112,17 +112,17 @@ def test_rival_glosses_and_one_other_pair_are_compared_both_ways(
     ask_about(["Tom found a key."], "find", "v")
     finder = words.WordFinder(database, pool.call)
     for expected in (0, 0, 4, 4):
-        rate_all([detective()], 1, "after searching", "meet with")
+        rate_all([detective()], 1, "after searching", "existence")
         finder.look()
         asked = rows(database, prompts, prompts.c.kind == "implication")
         assert len(asked) == expected
     compared = [
         (one.facts["sense"], rows(database, choices, choices.c.prompt_id == one.id)[0].key) for one in asked
     ]
-    assert set(compared[:2]) == {("find.v.01", "find.v.03"), ("find.v.03", "find.v.01")}
+    assert set(compared[:2]) == {("detect.v.01", "find.v.03"), ("find.v.03", "detect.v.01")}
     assert compared[2] == compared[3][::-1]
     assert asked[0].priority > asked[2].priority
-    assert asked[0].sentence.startswith("you come upon")
+    assert any(one.sentence.startswith("you come upon") for one in asked[:2])
 
 
 def test_ratings_turn_watson_from_a_sense_until_the_raters_are_banned(database, ask_about, detective, admin):
