@@ -33,6 +33,7 @@ STRATEGIES: dict[str, Strategy] = {
     "honest": lambda shown: [int(n > 0 and (n <= TRUE) != (rng.random() < SLIPS)) for n in shown],
     "at random": lambda shown: [rng.randint(0, 1) for _ in shown],
     "the first only": lambda shown: [1] + [0] * (len(shown) - 1),
+    "one true action": lambda shown: [int(n == 1) for n in shown],
     "everything": lambda shown: [1] * len(shown),
 }
 

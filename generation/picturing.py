@@ -132,7 +132,10 @@ class Picturing:
         # A list with nothing to tick is no game.
         if not any(one.prospect == "true" for one in chosen):
             return None
-        actions = (Action(one.key, self._scenery.say(one.key), cast(Source, one.source)) for one in chosen)
+        actions = (
+            Action(one.key, self._scenery.say(one.key), cast(Source, one.source), one.prospect == "true")
+            for one in chosen
+        )
         return Scene(sentence, name, predicate.multiword, tuple(actions))
 
     def _checklist(self, story: Story, clause: Clause, name: str) -> list[Offer]:

@@ -31,6 +31,8 @@ class Action:
     """Such as "someone is buying something". One key has one text."""
     source: Source
     """A decoy has nothing to do with its sentence: nobody who reads ticks it. A scene has at most one."""
+    pictured: bool = False
+    """Whether Watson himself takes it to be true of the sentence."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -54,10 +54,20 @@ def all_public(tx: Tx) -> list[Record]:
 
 
 def of_the_day(tx: Tx) -> Record:
-    mysteries = sorted(all_public(tx), key=lambda story: story.digest)
-    if not mysteries:
-        raise Unavailable("The morning post has not come yet, Holmes. Try again in a moment.")
-    return mysteries[tx.now.toordinal() % len(mysteries)]
+    """It goes by the shipped list, so that it does not change while the mysteries are being stored."""
+    table = tables.stories
+    listed = [stories.digest(entry["text"]) for entry in shipped("mysteries", "mystery")]
+    stored = {
+        row.digest: row for row in tx.all(select(table).where(table.c.digest.in_(listed), table.c.title > ""))
+    }
+    turns, today = sorted(listed), tx.now.toordinal() % len(listed)
+    for digest in turns[today:] + turns[:today]:
+        if digest in stored and stored[digest].status == "public":
+            return stored[digest]
+        # They are stored in order: with a later one there, this one is hidden or was refused.
+        if stored.keys().isdisjoint(listed[listed.index(digest) :]):
+            break
+    raise Unavailable("The morning post has not come yet, Holmes. Try again in a moment.")
 
 
 def _is_missing(tx: Tx, text: str) -> bool:

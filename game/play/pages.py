@@ -9,6 +9,7 @@ from fastapi import APIRouter, Path, Query, Request, Response
 from game.errors import NotFound, Unavailable
 from game.play import casebook, cases, disputes, mysteries, solving, stories
 from game.players import ledger, progress
+from game.rounds import record
 from game.storage import tables
 from game.web.context import PathId, browsing, reading
 from game.web.pages import render
@@ -80,6 +81,7 @@ def own_stories(request: Request, page: Annotated[int, Query(ge=1, le=100_000)] 
             page=page,
             profile=profile,
             mysteries=solving.played(tx, player) if player else [],
+            rounds=player and record.played(tx, player.id),
             disputes=disputes.of_player(tx, player.id) if player else [],
         )
 

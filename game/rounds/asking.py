@@ -21,13 +21,14 @@ from game.storage.tables import players
 
 HOLD = timedelta(minutes=3)
 POOL = 12
-REST = 4
-"""A predicate or word is not asked about again for this many rounds, if there is any other."""
+RESTS = ((12, 4), (12, 1), (3, 1), (1, 0), (0, 0))
+"""For how many rounds a subject and a story are not had again: the first of these that leaves a prompt."""
 IMPLICATION_SHARE = 0.2
 KINDS: dict[Name, tuple[str, ...]] = {"scene": ("scene",), "word": ("word", "implication")}
 
 _OF_PROMPT = askings.c.prompt_id == prompts.c.id
 _MINE = askings.c.player_id == bindparam("player")
+_STORY = func.coalesce(prompts.c.story_id, 0)
 _THINKING = (
     select(func.count())
     .select_from(askings.join(players))
@@ -41,6 +42,7 @@ _OFFERS = (
     select(prompts)
     .where(prompts.c.kind == bindparam("kind"), prompts.c.done.is_(False), PUBLIC, _HAS_ROOM)
     .where(~exists().where(_OF_PROMPT, _MINE), prompts.c.subject.not_in(bindparam("lately", expanding=True)))
+    .where(_STORY.not_in(bindparam("stories", expanding=True)))
     .order_by(prompts.c.voices.desc(), prompts.c.priority.desc())
     .limit(POOL)
 )
@@ -49,13 +51,18 @@ _NEW_HERE = _OFFERS.where(
 )
 _ASKING = select(askings, prompts.c.kind).join(prompts).where(_MINE, PUBLIC)
 _OPEN = _ASKING.where(askings.c.state == "open", prompts.c.kind.in_(bindparam("kinds", expanding=True)))
-_LATELY = select(prompts.c.subject).join(askings).where(_MINE).order_by(askings.c.id.desc()).limit(REST)
+_LATELY = (
+    select(prompts.c.subject, prompts.c.story_id)
+    .join(askings)
+    .where(_MINE)
+    .order_by(askings.c.id.desc())
+    .limit(RESTS[0][0])
+)
 
 
 def is_on_offer(tx: Tx, player: Record, name: Name) -> bool:
     return ROUNDS[name].is_open_at(player.points) and bool(
-        tx.first(_OPEN, player=player.id, kinds=KINDS[name])
-        or any(_offers(tx, player, kind) for kind in KINDS[name])
+        tx.first(_OPEN, player=player.id, kinds=KINDS[name]) or _offers(tx, player, KINDS[name], RESTS[-1:])
     )
 
 
@@ -67,8 +74,7 @@ def ask(tx: Tx, player: Record, name: Name) -> Record:
         if _resume(tx, earlier):
             return earlier
     kinds = KINDS[name][::-1] if tx.rng.random() < IMPLICATION_SHARE else KINDS[name]
-    offers = next(filter(None, (_offers(tx, player, kind) for kind in kinds)), None)
-    if not offers:
+    if not (offers := _offers(tx, player, kinds, RESTS)):
         raise Conflict("I have no more of those just now, Holmes. Each new story brings me some.")
     offers = [prompt for prompt in offers if prompt.voices] or offers
     [prompt] = tx.rng.choices(offers, [0.5**place for place in range(len(offers))])
@@ -90,12 +96,19 @@ def skip(tx: Tx, player: Record, asking_id: int) -> None:
         tx.update(askings, asking_id, state="skipped")
 
 
-def _offers(tx: Tx, player: Record, kind: str) -> Sequence[Record]:
-    who = {"player": player.id, "kind": kind, "wanted": VOICES[kind], "since": tx.now - HOLD}
+def _offers(
+    tx: Tx, player: Record, kinds: Sequence[str], rests: Sequence[tuple[int, int]]
+) -> Sequence[Record]:
+    who = {"player": player.id, "origin": player.origin, "since": tx.now - HOLD}
+    had = tx.all(_LATELY, player=player.id)
     # Where someone at this address has been, an unproven player would add no voice.
     searches = (_OFFERS,) if standing_of(player) is Standing.PROVEN else (_NEW_HERE, _OFFERS)
-    for search, lately in product(searches, (tx.column(_LATELY, player=player.id), [])):
-        if offers := tx.all(search, origin=player.origin, lately=lately, **who):
+    for (subjects, stories), kind, search in product(rests, kinds, searches):
+        resting = {
+            "lately": [prompt.subject for prompt in had[:subjects]],
+            "stories": [prompt.story_id for prompt in had[:stories] if prompt.story_id],
+        }
+        if offers := tx.all(search, kind=kind, wanted=VOICES[kind], **resting, **who):
             return offers
     return ()
 

@@ -26,7 +26,14 @@ class Round:
 ROUNDS = {
     each.name: each
     for each in (
-        Round("scene", "Picture the scene", "Read one sentence, and tick what is going on.", RANKS[1]),
-        Round("word", "What did you mean, Holmes?", "Watson marks a word. Say which meanings fit.", RANKS[2]),
+        Round(
+            "scene", "Picture the scene", "Picture a sentence, and tick what is surely going on.", RANKS[1]
+        ),
+        Round(
+            "word",
+            "What did you mean, Holmes?",
+            "Watson marks a word. Rate each of its meanings from 1 to 7.",
+            RANKS[2],
+        ),
     )
 }

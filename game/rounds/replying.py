@@ -14,7 +14,6 @@ from game.rounds.counted import Answered, with_replies
 from game.rounds.kinds import SCALES, VOICES
 from game.rounds.prompts import DECOY, Choice, raise_priority
 from game.rounds.tables import askings, choices, prompts, replies, reply_values
-from game.rounds.write_ins import UNFIT
 from game.storage.database import Database, Record, Tx
 
 BEGUN = 4.0
@@ -37,7 +36,7 @@ def reply(tx: Tx, player: Record, asking_id: int, answer: Answer) -> None:
     if asked.state != "open":
         return
     shown = [tx.get(choices, choice_id) for choice_id in asked.shown]
-    _check(tx, asked.kind, len(shown), answer)
+    _check(asked.kind, len(shown), answer)
     values = dict(zip(asked.shown, answer.values, strict=True))
     named = {checklist.write_in(tx, asked.prompt_id, each.key, each.text) for each in answer.written}
     values |= dict.fromkeys(named, 1)
@@ -87,7 +86,7 @@ def catch_up(database: Database) -> None:
             behind = review_stale(tx)
 
 
-def _check(tx: Tx, kind: str, shown: int, answer: Answer) -> None:
+def _check(kind: str, shown: int, answer: Answer) -> None:
     scale = SCALES[kind]
     if len(answer.values) != shown or any(value not in scale for value in answer.values):
         raise Refusal(f"I need {shown} answers, Holmes, each from {scale[0]} to {scale[-1]}.")
@@ -99,8 +98,6 @@ def _check(tx: Tx, kind: str, shown: int, answer: Answer) -> None:
         answer.best < shown and answer.values[answer.best] == max(answer.values)
     ):
         raise Refusal("The best meaning should be one that you rated highest, Holmes.")
-    if any(checklist.is_removed(tx, each.key) for each in answer.written):
-        raise Refusal(UNFIT)
 
 
 def _pay(tx: Tx, player: Record, asked: Record, found: Answered, *, careless: bool) -> None:
@@ -132,5 +129,10 @@ def _confirm(tx: Tx, found: Answered) -> None:
         if own and agreeing.agrees(found.prompt.kind, own, agreeing.others(found.heard, own)):
             points = tx.rules.round_agreement_points
             ledger.pay(tx, asked.player_id, points, "confirmation")
-            outcome = {"points": asked.outcome["points"] + points, "agreed": True, "unpaid": None}
+            outcome = {
+                "points": asked.outcome["points"] + points,
+                "agreed": True,
+                "unpaid": None,
+                "later": points,
+            }
             tx.update(askings, asked.id, state="answered", outcome=outcome)

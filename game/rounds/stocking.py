@@ -94,6 +94,7 @@ def add_scenes(tx: Tx, story_id: int, scenes: Sequence[Scene]) -> None:
             sentence=scene.sentence,
             subject=scene.predicate,
             offered=offered,
+            facts={"pictured": [action.key for action in scene.actions if action.pictured]},
             priority=priority,
         ):
             store.raise_priority(tx, "scene", scene.predicate, priority)

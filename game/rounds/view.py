@@ -1,10 +1,11 @@
-"""A round as its player may see it. Sources are never shown, and others' answers only after their own."""
+"""A round as its player may see it. Others' answers, and Watson's, come only after their own."""
 
 from typing import Any
 
 from game.players import progress
 from game.rounds import agreeing, asking
 from game.rounds.counted import Answered, with_replies
+from game.rounds.prompts import DECOY
 from game.rounds.tables import choices, prompts
 from game.storage.database import Record, Tx
 from game.storage.tables import players
@@ -32,6 +33,8 @@ def _outcome(tx: Tx, asked: Record, shown: list[Record], found: Answered) -> dic
     crowd = agreeing.others(found.heard, own)
     means = agreeing.means(crowd)
     written = [choice for choice in found.choices if choice.key in own.written]
+    facts = found.prompt.facts
+    watsons = {facts.get("used"), *facts.get("pictured", ())}
     return {
         **asked.outcome,
         "stake": tx.rules.round_agreement_points if asked.state == "waiting" and not found.prompt.done else 0,
@@ -43,6 +46,8 @@ def _outcome(tx: Tx, asked: Record, shown: list[Record], found: Answered) -> dic
                 "value": own.values[choice.key],
                 "best": choice.key == own.best,
                 "written": choice.key in own.written,
+                "watson": choice.key in watsons,
+                "stray": choice.source == DECOY and bool(own.values[choice.key]),
                 "seen_by": sum(choice.key in reply.values for reply in crowd),
                 "mean": round(means[choice.key], 2) if choice.key in means else None,
                 "best_for": sum(reply.best == choice.key for reply in crowd),

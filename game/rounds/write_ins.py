@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from game.errors import Refusal
 from game.moderation.screening import objection
 from game.play.wording import tidy
+from game.rounds import checklist
 from game.rounds.prompts import WRITE_IN, Choice
-from game.storage.database import Record
+from game.storage.database import Record, Tx
 from generation.scenes import Action, NoAction
 from generation.tuning import Tuning
 
@@ -21,16 +22,31 @@ def to_read(asked: Record, typed: Sequence[str]) -> list[str]:
     return texts if asked.state == "open" else []
 
 
-def read(typed: Sequence[str], call: Callable[..., Action], tuning: Tuning) -> list[Choice]:
-    found = []
-    for text in typed:
-        if objection(text):
-            raise Refusal(UNFIT)
-        try:
-            action = call(text, method="action", tuning=tuning)
-        except NoAction as error:
-            raise Refusal(f"“{text}”: {error}") from None
-        if objection(action.text):  # mending a spelling may have made it so
-            raise Refusal(UNFIT)
-        found.append(Choice(action.key, action.text, WRITE_IN))
-    return found
+def read(typed: Sequence[str], call: Callable[..., Action], tuning: Tuning) -> list[Choice | Refusal]:
+    return [_read(text, call, tuning) for text in typed]
+
+
+def allowed(tx: Tx, readings: Sequence[Choice | Refusal]) -> list[Choice | Refusal]:
+    """With a refusal in place of what an admin has removed."""
+    return [
+        Refusal(UNFIT) if isinstance(each, Choice) and checklist.is_removed(tx, each.key) else each
+        for each in readings
+    ]
+
+
+def require(tx: Tx, readings: Sequence[Choice | Refusal]) -> list[Choice]:
+    """The actions, or one refusal that gives every reason."""
+    if reasons := [str(each) for each in allowed(tx, readings) if isinstance(each, Refusal)]:
+        raise Refusal(" ".join(dict.fromkeys(reasons)))
+    return [each for each in readings if isinstance(each, Choice)]
+
+
+def _read(text: str, call: Callable[..., Action], tuning: Tuning) -> Choice | Refusal:
+    if objection(text):
+        return Refusal(UNFIT)
+    try:
+        action = call(text, method="action", tuning=tuning)
+    except NoAction as error:
+        return Refusal(f"“{text}”: {error}")
+    # Mending a spelling may have made it unfit.
+    return Refusal(UNFIT) if objection(action.text) else Choice(action.key, action.text, WRITE_IN)

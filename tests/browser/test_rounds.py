@@ -81,6 +81,8 @@ def test_a_new_game_has_a_word_of_watsons_own(detective, database):
         page.keyboard.press("1")
     page.get_by_label("None of these").check()
     press(page, "Done")
+    expect(page.locator("#log")).to_contain_text("I took it to mean")
+    inspect(page, "real-word-answered")
     expect(page.locator(".compared")).to_be_visible()
 
 
@@ -93,10 +95,11 @@ def test_a_word_is_rated_by_keyboard_and_by_touch(detective, database):
     expect(first.locator("mark")).to_have_text("bank")
     expect(first.locator("#log")).to_be_focused()
     key(first, "d")
-    expect(first.get_by_role("alert")).to_contain_text("Each needs an answer")
+    expect(first.get_by_role("alert")).to_contain_text("3 have escaped you")
     for gloss in first.locator("fieldset:has(.scale) legend").all_inner_texts():
         first.keyboard.press("7" if "river" in gloss else "2")
     expect(first.get_by_role("radio", name="The side of a river")).to_be_checked()
+    expect(first.get_by_label("None of these")).to_be_hidden()
     inspect(first, "word")
     key(first, "Enter")
     expect(first.locator("#log")).to_contain_text("You are the first")
@@ -108,7 +111,7 @@ def test_a_word_is_rated_by_keyboard_and_by_touch(detective, database):
     button(second, "Done").dblclick()
     expect(second.locator(".gain")).to_have_text("+4")
     second.reload()
-    expect(second.get_by_role("row", name="river")).to_contain_text("7.0")
+    expect(second.get_by_role("row", name="river")).to_contain_text("7 of 7")
     expect(second.locator("#total")).to_have_text("124")
     assert reply_count(database) == before + 1
     inspect(second, "word-answered")
@@ -138,9 +141,11 @@ def test_a_write_in_is_confirmed_and_accepted_and_watson_deduces_it(detective, n
             if (scene, page) == (scenes[0], players[0]):
                 page.get_by_label("One more action").fill("qwxzzk")
                 press(page, "Done")
-                expect(page.get_by_role("alert")).to_contain_text("qwxzzk")
-                inspect(page, "scene")
+                expect(page.locator(".blanks .problem")).to_contain_text("qwxzzk")
                 page.get_by_label("One more action").fill("they whistled")
+                key(page, "Enter")
+                expect(page.get_by_text("I shall write: “someone is whistling”")).to_be_in_viewport()
+                inspect(page, "write-in")
             else:
                 key(page, page.get_by_label("Someone is whistling").get_attribute("aria-keyshortcuts"))
             key(page, "Enter")

@@ -12,7 +12,7 @@ export const verdictTag = (verdict, votes) =>
 
 export const gain = (points) => points > 0 && el("span", { class: "gain" }, `+${points}`);
 
-const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 
 let replaying = false;
 

@@ -103,15 +103,15 @@ export const INVITATIONS = {
     "Half a minute with your eyes shut, Holmes?",
   ]),
   word: pick([
-    "A word has been keeping me awake, Holmes.",
-    "I have been at the dictionary again. Can you spare half a minute?",
-    "Before I misquote you in print, Holmes:",
+    "A word has been keeping me awake, Holmes. Will you rate each of its meanings?",
+    "I have been at the dictionary again. Will you mark each meaning of a word out of seven?",
+    "Before I misquote you in print, Holmes, rate each meaning of a word for me.",
   ]),
 };
 
 export const ASIDES = {
   scene: pick([
-    "Shut your eyes and picture it, Holmes.",
+    "Set the stage for me, Holmes.",
     "The illustrator is waiting, Holmes.",
     "Suppose you were at the keyhole, Holmes.",
     "You observe where I merely see, Holmes.",
@@ -126,8 +126,25 @@ export const ASIDES = {
 
 export const alike = pick(["Great minds, Holmes!", "Capital! The others are of your mind.", "Just as the others had it."]);
 
+export const stray = (action) => `“${action}”? Nothing in that scene makes it sure, Holmes. I slipped it in to test you, and cannot count this one.`;
+
+/** What Watson had thought, and how he takes the player's reply. */
+export const OWN_VIEW = {
+  scene: {
+    same: pick(["And so did you! I am learning your methods.", "We might have shared a keyhole.", "You too? I shall tell the illustrator."]),
+    more: pick(["You saw that and more, as usual.", "I saw; you observed.", "Trust you to notice what I walked past."]),
+    corrected: pick(["You do not have it all so. I stand corrected.", "You differ, so out comes my india rubber.", "Not quite your picture. I blame the fog."]),
+    blank: pick(["I could be sure of nothing here, so I am glad of your eyes.", "My own page was blank, I confess.", "I saw only fog here, until you spoke."]),
+  },
+  word: {
+    same: pick(["So did you! I shall be insufferable at dinner.", "You agree? Let me note the date.", "Right for once, it seems."]),
+    close: pick(["You think nearly as well of it, so I claim half marks.", "Not your first choice, but no disgrace."]),
+    corrected: pick(["You have corrected me, and just before the printer came.", "I stand corrected. The dictionary shall hear of this.", "Wrong again, I see. I have made a note."]),
+  },
+};
+
 export const UNPAID_ROUND = {
-  careless: "Come, Holmes, not all of that is in the sentence! I cannot count this one.",
+  careless: "All of that at once, Holmes? No scene is so busy. I cannot count this one.",
   flat: "All alike, Holmes? That earns nothing unless others find the same.",
   enough: "You have had all of today’s points for rounds, but your answer counts.",
   standing: UNPAID_VERDICT.standing,

@@ -1,6 +1,7 @@
 // The questions of the rounds. Each gives its form's fields, and reads the reply from them.
 
 import { el } from "./dom.js";
+import { writeIns } from "./write-ins.js";
 
 const RATINGS = [1, 2, 3, 4, 5, 6, 7];
 const FITS = 4;
@@ -16,24 +17,23 @@ function complete(form, choices) {
   const values = chosen(form, choices);
   if (!values.includes(null)) return values;
   form.elements[`value-${values.indexOf(null)}`][0].focus();
-  throw new Error("One has escaped you, Holmes. Each needs an answer.");
+  const missed = values.filter((value) => value === null).length;
+  throw new Error(`${missed === 1 ? "One has" : `${missed} have`} escaped you, Holmes. Each needs an answer.`);
 }
 
-function scene({ choices }) {
+function scene({ id, choices }) {
   const ticks = choices.map((_, place) => el("input", { type: "checkbox", "aria-keyshortcuts": String(place + 1) }));
   const tick = (text, place) => el("label", { class: "choice" }, ticks[place], el("span", {}, sentenceCase(text)), el("kbd", { "aria-hidden": "true" }, String(place + 1)));
-  const blanks = [["One more action", "doing what?"], ["Another action", "and what else?"]].map(([label, hint]) =>
-    el("input", { "aria-label": label, placeholder: hint, maxlength: 80, autocomplete: "off", autocapitalize: "none" }),
-  );
+  const blanks = writeIns(id);
   return {
     keys: "Number keys tick.",
     fields: [
-      group("Tick all that is true of the scene.", el("div", { class: "ticks" }, choices.map(tick))),
-      group("Anything else? Someone is…", el("div", { class: "blanks" }, blanks)),
+      group("Picture it. Tick what is surely happening in your picture, said or not.", el("div", { class: "ticks" }, choices.map(tick))),
+      group("Anything else? Someone is…", blanks.node),
     ],
-    read: () => ({
+    read: async () => ({
       values: ticks.map((box) => Number(box.checked)),
-      written: blanks.map((blank) => blank.value.trim()).filter(Boolean),
+      written: await blanks.read(),
     }),
   };
 }
@@ -54,6 +54,7 @@ function word({ choices, word: asked }, form) {
     if (target.name === "best" || values.includes(null)) return;
     const top = Math.max(...values);
     best.forEach((label, place) => (label.hidden = values[place] !== top));
+    none.hidden = top > FITS;
     const clear = top >= FITS && values.indexOf(top) === values.lastIndexOf(top);
     for (const input of form.elements.best) input.checked = clear && input.value === String(values.indexOf(top));
     picking.hidden = false;
@@ -74,7 +75,7 @@ function word({ choices, word: asked }, form) {
       const { value } = form.elements.best;
       if (value) return { values, best: value === "none" ? null : Number(value) };
       picking.querySelector("label:not([hidden]) input").focus();
-      throw new Error("And which is the best, Holmes? Or is it none of them?");
+      throw new Error(`And which is the best, Holmes?${none.hidden ? "" : " Or is it none of them?"}`);
     },
   };
 }

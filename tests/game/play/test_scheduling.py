@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 
 from game.dataset.aggregation import Reliability
+from game.errors import Unavailable
 from game.play import mysteries
 from game.play.scheduling import check_rate
 from game.storage.tables import grades, pairs, players, stories
@@ -159,6 +160,21 @@ def test_the_case_of_the_day_is_everyones_and_changes_overnight(new_player, data
     assert title() == first
     database.clock = lambda: today + timedelta(days=1)
     assert title() != first
+
+
+def test_the_case_of_the_day_is_the_same_while_the_mysteries_are_stored(database):
+    titles = [entry["title"] for entry in mysteries.shipped("mysteries", "mystery")]
+    with database.write() as tx:
+        daily = mysteries.of_the_day(tx)
+        tx.update(stories, daily.id, status="hidden")
+        assert mysteries.of_the_day(tx).id != daily.id
+        tx.update(stories, daily.id, status="public")
+        for title in titles[: titles.index(daily.title) : -1]:
+            tx.run(stories.update().where(stories.c.title == title).values(title=""))
+            assert mysteries.of_the_day(tx).id == daily.id
+        tx.update(stories, daily.id, title="")
+        with pytest.raises(Unavailable):
+            mysteries.of_the_day(tx)
 
 
 def test_a_shared_link_shows_the_consent_and_stores_nothing(holmes, visitor, database):

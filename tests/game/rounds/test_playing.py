@@ -130,6 +130,57 @@ def test_random_answers_seldom_agree():
     assert agreeing.agrees("word", said([6, 5, 1, 2], 0), word)
 
 
+def test_a_best_that_others_rate_within_a_point_of_theirs_agrees(database, detective):
+    add_word(database)
+    river, money, _ = GLOSSES.values()
+
+    def agreed(ratings, best):
+        return rate(detective(), dict(zip(GLOSSES.values(), ratings, strict=True)), best)["outcome"]["agreed"]
+
+    agreed((6, 7, 2), money)
+    assert agreed((7, 7, 1), river)
+    assert not agreed((7, 7, 7), "a long ridge")
+
+
+@pytest.mark.parametrize(
+    ("ticks", "agreed"), [(TRUE, True), (TRUE[:1], False), ((TRUE[0], FALSE[-1]), False)]
+)
+def test_a_careful_part_of_the_others_ticks_agrees(database, detective, ticks, agreed):
+    add_scene(database)
+    picture(detective(), (*TRUE, *FALSE[:2]))
+    assert picture(detective(), ticks)["outcome"]["agreed"] is agreed
+
+
+def test_the_tick_that_voids_a_reply_is_named(database, detective):
+    add_scene(database)
+    for ticks, strays in (((*TRUE, ABSURD), [f"someone is {ABSURD}"]), (TRUE, [])):
+        answers = picture(detective(), ticks)["outcome"]["answers"]
+        assert [each["text"] for each in answers if each["stray"]] == strays
+
+
+def test_a_story_and_a_subject_rest_while_there_are_others(database, detective):
+    for story, predicate in ((1, "run"), (2, "sing")):
+        for number in range(3):
+            add_scene(database, f"{story} {predicate} {number}", f"{predicate} {number}", story)
+    for _ in range(3):
+        player = detective()
+        stories = [picture(player)["sentence"][0] for _ in range(6)]
+        assert "".join(stories) in ("121212", "212121")
+
+
+def test_the_casebook_has_the_rounds_and_what_came_later(database, detective):
+    add_scene(database)
+    player = detective()
+    assert 'id="rounds"' not in player.get("/casebook")
+    asked = picture(player)
+    picture(detective())
+    page = player.get("/casebook")
+    assert "1 round played, for 4 points. 3 came later" in page
+    assert f"/rounds/scene#{asked['id']}" in page
+    home = player.get("/")
+    assert home.index("Play a scene") < home.index("Tell a new story")
+
+
 def test_the_untrusted_are_not_heard_or_paid_and_a_change_of_standing_or_a_ban_is_followed(
     database, detective, admin
 ):

@@ -65,6 +65,33 @@ def test_a_new_game_has_scenes_and_a_new_story_adds_its_own(database, stocker, d
     ]
 
 
+def test_watson_says_what_he_pictured_only_after_the_reply(database, watson, detective):
+    with database.write() as tx:
+        stocking.add_scenes(tx, 1, watson.scenes(STROLLS[0]))
+    player = detective()
+    asked = take(player)
+    assert "watson" not in str(asked)
+    answers = picture(player, ["walking"], asked=asked)["outcome"]["answers"]
+    his = [each["text"] for each in answers if each["watson"]]
+    assert "someone is walking" in his
+    assert len(his) <= 4
+
+
+def test_write_ins_can_be_tried_and_both_refusals_come_at_once(database, detective):
+    add_scene(database)
+    player = detective()
+    asked = take(player)
+    path = f"/api/rounds/{asked['id']}/write-ins"
+    understood, refused = player.post(path, {"written": ["they smiled", "qwxzzk"]})
+    assert understood == {"text": SMILING}
+    assert "qwxzzk" in refused["refusal"]
+    detective().post(path, {"written": ["smiling"]}, 404)
+    reasons = picture(player, written=["qwxzzk", "not walking"], status=422)["detail"]
+    assert "qwxzzk" in reasons
+    assert "not walking" in reasons
+    assert rows(database, choices, choices.c.source == "write-in") == []
+
+
 def test_multiword_and_shared_predicates_come_first_and_none_takes_over(database):
     def scene(number, predicate):
         return Scene(f"Sentence {number}.", predicate, predicate == "give up", (Action("a", "a", "frames"),))
