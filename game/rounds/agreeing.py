@@ -51,6 +51,8 @@ def agrees(kind: str, own: Reply, crowd: Sequence[Reply]) -> bool:
         return all(abs(own.values[key] - theirs[key]) <= 0.5 for key in shared)
     if kind == "scene":
         ticked = [theirs[key] for key in shared if own.values[key]]
+        if len(ticked) < min(FEWEST_CAREFUL, sum(theirs[key] >= 0.5 for key in shared)):
+            return False
         if len(ticked) >= FEWEST_CAREFUL and min(ticked) >= 0.5:
             return True
     if kind == "word":

@@ -32,7 +32,7 @@ ROUNDS = {
         Round(
             "word",
             "What did you mean, Holmes?",
-            "Watson marks a word. Rate each of its meanings from 1 to 7.",
+            "Watson marks a word. Rate how well each meaning fits.",
             RANKS[2],
         ),
     )

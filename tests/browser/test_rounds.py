@@ -189,8 +189,13 @@ def test_watson_announces_a_round_offers_it_in_a_case_and_lets_it_be_skipped(det
     page.keyboard.press("p")
     expect(page.locator("#sentence")).to_have_text("The tired nurse took a nap.")
     inspect(page, "scene")
-    key(page, "s")
+    with database.write() as tx:
+        tx.run(prompts.update().values(done=False))
+    page.keyboard.press("s")
     expect(page.locator("#sentence")).not_to_have_text("The tired nurse took a nap.")
+    second = page.url
+    key(page, "s")  # a double tap
+    assert page.url == second
     page.get_by_role("link", name="Leave the round").click()
     page.wait_for_url(case)
     expect(page.locator(".asking .deduction")).to_have_text(question)

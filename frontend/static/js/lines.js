@@ -133,7 +133,8 @@ export const OWN_VIEW = {
   scene: {
     same: pick(["And so did you! I am learning your methods.", "We might have shared a keyhole.", "You too? I shall tell the illustrator."]),
     more: pick(["You saw that and more, as usual.", "I saw; you observed.", "Trust you to notice what I walked past."]),
-    corrected: pick(["You do not have it all so. I stand corrected.", "You differ, so out comes my india rubber.", "Not quite your picture. I blame the fog."]),
+    partly: pick(["You grant me part of it, which is more than usual.", "Half right! I am improving.", "Not quite your picture. I blame the fog."]),
+    corrected: pick(["You saw no such thing. I stand corrected.", "You think not, so out comes my india rubber.", "Evidently I was at the wrong keyhole."]),
     blank: pick(["I could be sure of nothing here, so I am glad of your eyes.", "My own page was blank, I confess.", "I saw only fog here, until you spoke."]),
   },
   word: {

@@ -28,7 +28,7 @@ function scene({ id, choices }) {
   return {
     keys: "Number keys tick.",
     fields: [
-      group("Picture it. Tick what is surely happening in your picture, said or not.", el("div", { class: "ticks" }, choices.map(tick))),
+      group("Tick what is surely happening in the scene as you picture it.", el("div", { class: "ticks" }, choices.map(tick))),
       group("Anything else? Someone is…", blanks.node),
     ],
     read: async () => ({

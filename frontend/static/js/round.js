@@ -60,7 +60,9 @@ function ownView({ answers }) {
     const how = his[0].best ? "same" : best && best.value - his[0].value <= 1 ? "close" : "corrected";
     return `I took it to mean “${his[0].text}”. ${lines[how](round.id)}`;
   }
-  const how = his.some(({ value }) => !value) ? "corrected" : answers.some(({ value, watson }) => value && !watson) ? "more" : "same";
+  const granted = his.filter(({ value }) => value).length;
+  const more = answers.some(({ value, watson }) => value && !watson);
+  const how = !granted ? "corrected" : granted < his.length ? "partly" : more ? "more" : "same";
   const pictured = new Intl.ListFormat("en-GB").format(his.map(({ text }) => text.replace(/^(\w+) is /, "$1 ")));
   return `I pictured ${pictured}. ${lines[how](round.id)}`;
 }

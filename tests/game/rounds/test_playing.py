@@ -126,6 +126,7 @@ def test_random_answers_seldom_agree():
     ratings = [said([rng.randint(1, 7) for _ in range(4)], rng.randrange(4)) for _ in range(1000)]
     assert fmean(agreeing.agrees("scene", each, scene) for each in ticks) < 0.1
     assert fmean(agreeing.agrees("word", each, word) for each in ratings) < 0.1
+    assert not agreeing.agrees("scene", said([1, 0, 0, 0, 0, 0, 0]), scene)
     assert agreeing.agrees("scene", said([1, 1, 1, 0, 0, 0, 0]), scene)
     assert agreeing.agrees("word", said([6, 5, 1, 2], 0), word)
 
