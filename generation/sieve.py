@@ -9,6 +9,7 @@ from generation.experience import Experience
 from generation.origins import origin
 from generation.results import Outcome
 from generation.tuning import Tuning
+from nlp_modules.language import TAUGHT
 from nlp_modules.lexicon import Lexicon, Pos
 from nlp_modules.module import Step
 
@@ -28,7 +29,7 @@ class Ruling(NamedTuple):
     """Above 1 for what players have accepted: it is preferred to the untried, though no more than certain."""
 
 
-PASS = Ruling()
+PASS, CONFIRMED = Ruling(), Ruling(favour=4 / 3)
 
 
 class Sieve:
@@ -39,17 +40,19 @@ class Sieve:
 
     def rule_on(self, step: Step) -> Ruling:
         if not (self._rules or self._senses or self._experience):
-            return PASS
+            return _untried(step)
         rule, group, senses = origin(step.module, step.rule, step.relation)
         if blocked := _among(self._rules, rule, group):
             return Ruling(1, Outcome.BLOCKED_RULE, blocked[0])
         if blocked := _among(self._senses, *senses):
             return Ruling(1, Outcome.BLOCKED_SENSE, blocked[0])
         if (learnt := self._experience) is None:
-            return PASS
+            return _untried(step)
         retired = _among(learnt.retired_rules, rule, group) + _among(learnt.retired_senses, *senses)
         known = {name: learnt.rules[name] for name in (rule, group) if name in learnt.rules}
         known |= {name: learnt.senses[name] for name in senses if name in learnt.senses}
+        if not (known or retired):
+            return _untried(step)
         # The same votes stand behind a rule and its sense, so the worse counts, not their product.
         worst = min(known, key=known.__getitem__, default="")
         reliability = known.get(worst, learnt.usual) / learnt.usual
@@ -69,6 +72,11 @@ class Sieve:
                 if len(said) == len(forms) and all(map(set.__contains__, forms, said)):
                     return name
         return None
+
+
+def _untried(step: Step) -> Ruling:
+    """A rule that was drawn from players' scenes starts with the favour of one that they have accepted."""
+    return CONFIRMED if step.rule.startswith(TAUGHT) else PASS
 
 
 def _among(names: set[str] | frozenset[str], *own: str) -> list[str]:
